@@ -7,8 +7,8 @@
 #include "cpu/device/library.h"
 #include "cpu/device/limits.h"
 #include "cpu/device/module.h"
-#include "cpu/device/range_allocator.h"
 #include "cpu/device/workers.h"
+#include "support/occupancy.h"
 
 namespace heddle::cpu {
 namespace {
@@ -117,13 +117,10 @@ unsigned Function::registers() const {
 }
 
 unsigned Function::residentBlocks(unsigned threads, size_t dynamicSharedBytes) const {
-  if (threads == 0 || threads > limits::kBlockThreads || dynamicSharedBytes > mostDynamicSharedBytes)
-    return 0;
-  size_t shared = roundUp(info.staticSharedBytes + dynamicSharedBytes + limits::kReservedSharedBytes,
-                          limits::kSharedGranule);
-  return std::min({size_t{limits::kMultiprocessorBlocks},
-                   limits::kMultiprocessorThreads / roundUp(threads, limits::kWarp),
-                   limits::kMultiprocessorSharedBytes / shared});
+  if (dynamicSharedBytes > mostDynamicSharedBytes) return 0;
+  return computeOccupancy(kH100.multiprocessor,
+                          {threads, registers(), info.staticSharedBytes + dynamicSharedBytes})
+      .blocks;
 }
 
 KernelLaunch Function::shapeLaunch(const LaunchShape& shape) {
