@@ -1,27 +1,34 @@
 // cuRAND's entry points.
 #include <curand_kernel.h>
 
-#include <map>
-#include <mutex>
-
+#include "library/entry.h"
+#include "library/registry.h"
 #include "rand/generator.h"
 #include "rand/sobol.h"
-#include "support/log.h"
 
 namespace heddle::rand {
 namespace {
 
+using library::Problem;
+
+curandStatus_t statusOf(Problem problem) {
+  return problem == Problem::NotInitialized     ? CURAND_STATUS_NOT_INITIALIZED
+         : problem == Problem::AllocationFailed ? CURAND_STATUS_ALLOCATION_FAILED
+                                                : CURAND_STATUS_INTERNAL_ERROR;
+}
+
+const char* nameOf(curandStatus_t status) {
+#define HEDDLE_ENUMERATOR(name) \
+  if (status == name) return #name;
+#include "rand_enumerators.inc"
+  return "an unknown status";
+}
+
+constexpr library::Api<curandStatus_t> kApi{statusOf, nameOf, false};
+
 template <class Body>
-curandStatus_t entry(Body body, const char* name = __builtin_FUNCTION()) {
-  try {
-    body();
-    return CURAND_STATUS_SUCCESS;
-  } catch (const Failure& failure) {
-    log(Log::Api, format("{}: {}", name, failure.what()));
-    return failure.status();
-  } catch (const std::bad_alloc&) {
-    return CURAND_STATUS_ALLOCATION_FAILED;
-  }
+curandStatus_t entry(const Body& body, const char* name = __builtin_FUNCTION()) {
+  return kApi.enter(name, body);
 }
 
 template <class T>
@@ -30,42 +37,11 @@ T& required(T* pointer, const char* name) {
   return *pointer;
 }
 
-// Owns objects, whose handles are their addresses.
-template <class Handle, class Owner>
-class Registry {
- public:
-  Handle add(Owner owner) {
-    std::lock_guard lock(mutex_);
-    auto handle = reinterpret_cast<Handle>(owner.get());
-    owners_.emplace(handle, std::move(owner));
-    return handle;
-  }
+auto& generators = *new library::Registry<curandGenerator_t, Generator>("generator", Problem::NotInitialized);
+auto& distributions =
+    *new library::Registry<curandDiscreteDistribution_t, void>("distribution", Problem::NotInitialized);
 
-  auto& operator[](Handle handle) {
-    std::lock_guard lock(mutex_);
-    return *find(handle)->second;
-  }
-
-  Owner remove(Handle handle) {
-    std::lock_guard lock(mutex_);
-    return std::move(owners_.extract(find(handle)).mapped());
-  }
-
- private:
-  auto find(Handle handle) {
-    auto found = owners_.find(handle);
-    if (found == owners_.end())
-      throw Failure(CURAND_STATUS_NOT_INITIALIZED, "the handle was never created, or has been destroyed");
-    return found;
-  }
-
-  std::mutex mutex_;
-  std::map<Handle, Owner> owners_;
-};
-
-// Never destroyed, for calls from static destructors.
-auto& generators = *new Registry<curandGenerator_t, std::unique_ptr<Generator>>;
-auto& distributions = *new Registry<curandDiscreteDistribution_t, Memory>;
+Generator& resolve(curandGenerator_t generator) { return generators.at(generator, "generator"); }
 
 template <class Word, bool kScrambled>
 auto* directionTable() {
@@ -100,7 +76,7 @@ Word* constantTable() {
 }
 
 void create(curandGenerator_t& handle, curandRngType_t type, bool onHost) {
-  handle = generators.add(std::make_unique<Generator>(type, onHost));
+  handle = generators.create(type, onHost);
 }
 
 }  // namespace
@@ -131,72 +107,72 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRng
 }
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
-  return entry([&] { generators.remove(generator); });
+  return entry([&] { generators.remove(generator, "generator"); });
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
-  return entry([&] { generators[generator].setStream(stream); });
+  return entry([&] { resolve(generator).setStream(stream); });
 }
 
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator, unsigned long long seed) {
-  return entry([&] { generators[generator].setSeed(seed); });
+  return entry([&] { resolve(generator).setSeed(seed); });
 }
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
-  return entry([&] { generators[generator].setOffset(offset); });
+  return entry([&] { resolve(generator).setOffset(offset); });
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {
-  return entry([&] { generators[generator].setOrdering(ordering); });
+  return entry([&] { resolve(generator).setOrdering(ordering); });
 }
 
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned int dimensions) {
-  return entry([&] { generators[generator].setDimensions(dimensions); });
+  return entry([&] { resolve(generator).setDimensions(dimensions); });
 }
 
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
-  return entry([&] { generators[generator].seed(); });
+  return entry([&] { resolve(generator).seed(); });
 }
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int* output, size_t count) {
-  return entry([&] { generators[generator].generateBits(output, count, sizeof *output); });
+  return entry([&] { resolve(generator).generateBits(output, count, sizeof *output); });
 }
 
 curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long* output, size_t count) {
-  return entry([&] { generators[generator].generateBits(output, count, sizeof *output); });
+  return entry([&] { resolve(generator).generateBits(output, count, sizeof *output); });
 }
 
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* output, size_t count) {
-  return entry([&] { generators[generator].generate({Uniform, output, count}); });
+  return entry([&] { resolve(generator).generate({Uniform, output, count}); });
 }
 
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double* output, size_t count) {
-  return entry([&] { generators[generator].generate({UniformDouble, output, count}); });
+  return entry([&] { resolve(generator).generate({UniformDouble, output, count}); });
 }
 
 curandStatus_t curandGenerateNormal(curandGenerator_t generator, float* output, size_t count, float mean,
                                     float deviation) {
-  return entry([&] { generators[generator].generate({Normal, output, count, mean, deviation}); });
+  return entry([&] { resolve(generator).generate({Normal, output, count, mean, deviation}); });
 }
 
 curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double* output, size_t count,
                                           double mean, double deviation) {
-  return entry([&] { generators[generator].generate({NormalDouble, output, count, mean, deviation}); });
+  return entry([&] { resolve(generator).generate({NormalDouble, output, count, mean, deviation}); });
 }
 
 curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float* output, size_t count, float mean,
                                        float deviation) {
-  return entry([&] { generators[generator].generate({Normal, output, count, mean, deviation, true}); });
+  return entry([&] { resolve(generator).generate({Normal, output, count, mean, deviation, true}); });
 }
 
 curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double* output, size_t count,
                                              double mean, double deviation) {
-  return entry([&] { generators[generator].generate({NormalDouble, output, count, mean, deviation, true}); });
+  return entry([&] { resolve(generator).generate({NormalDouble, output, count, mean, deviation, true}); });
 }
 
 curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned int* output, size_t count,
                                      double lambda) {
-  return entry([&] { generators[generator].generate({Poisson, output, count, lambda}); });
+  return entry([&] { resolve(generator).generate({Poisson, output, count, lambda}); });
 }
 
 curandStatus_t curandCreatePoissonDistribution(double lambda, curandDiscreteDistribution_t* distribution) {
@@ -209,7 +185,7 @@ curandStatus_t curandCreatePoissonDistribution(double lambda, curandDiscreteDist
 }
 
 curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t distribution) {
-  return entry([&] { distributions.remove(distribution); });
+  return entry([&] { distributions.remove(distribution, "distribution"); });
 }
 
 curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,

@@ -1,0 +1,32 @@
+#include "library/kernel_choice.h"
+
+#include <heddle/driver/extensions.h>
+
+#include "library/failure.h"
+#include "support/settings.h"
+
+namespace heddle::library {
+
+Kernels chosenKernels() {
+  static const Kernels chosen = [] {
+    std::string_view wanted;
+    try {
+      wanted = choiceSetting("HEDDLE_LIBRARY_KERNELS", {"auto", "gpu", "portable"});
+    } catch (const Error& error) {
+      throw Failure(Problem::NotInitialized, "{}", error.what());
+    }
+    if (wanted == "portable") return Kernels::Portable;
+    return wanted == "auto" && heddleGetDeviceKind() == HEDDLE_DEVICE_KIND_CPU ? Kernels::Host
+                                                                               : Kernels::Fastest;
+  }();
+  return chosen;
+}
+
+int multiprocessorCount() {
+  int device = 0, count = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+  return count;
+}
+
+}  // namespace heddle::library
