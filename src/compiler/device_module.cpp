@@ -126,6 +126,14 @@ void expandSmallCopies(llvm::Function& function) {
   }
 }
 
+// A call keeps every array that it is passed in local memory, and serialises `wgmma`. LLVM gives up on a
+// large callee even when inlining it would cost nothing.
+void inlineIfCalledOnce(llvm::Function& function) {
+  if (function.hasOneUse() && !function.hasAddressTaken() &&
+      !function.hasFnAttribute(llvm::Attribute::NoInline))
+    function.addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
 void reportUndefined(llvm::GlobalValue& value) {
   std::string message = format(
       "'{}' is used in device code but not defined in this file; to link device code "
@@ -159,6 +167,7 @@ void prepareDeviceModule(llvm::Module& module, const Options& options) {
       // Nothing outside can call it, so it may be inlined and dropped.
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
       function.setComdat(nullptr);
+      inlineIfCalledOnce(function);
     }
   }
 }
