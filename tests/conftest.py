@@ -34,12 +34,16 @@ class Toolkit:
             assert result.returncode == 0, result.stdout + result.stderr
         return result
 
-    def build(self, source, folder, *flags):
-        """Builds a program with the flags on its first line, `// flags: ...`, and returns its path."""
+    @staticmethod
+    def flags_of(source):
+        """The flags on a program's first line, `// flags: ...`."""
         first = source.read_text(errors="replace").partition("\n")[0]
-        own = first.split()[2:] if first.startswith("// flags:") else []
+        return first.split()[2:] if first.startswith("// flags:") else []
+
+    def build(self, source, folder, *flags):
+        """Builds a program with its own flags too, and returns its path."""
         program = folder / source.stem
-        self.run("nvcc", *flags, source, *own, "-o", program)
+        self.run("nvcc", *flags, source, *self.flags_of(source), "-o", program)
         return program
 
 

@@ -14,6 +14,6 @@ NEED_MORE = {"mpi_ring"}  # tested with what they need
     ids=lambda path: path.stem,
 )
 def test_example(toolkit, tmp_path, source):
-    result = toolkit.run("heddle", "run", source, cwd=tmp_path)
+    result = toolkit.run("heddle", "run", *toolkit.flags_of(source), source, cwd=tmp_path)
     assert result.stdout
     assert not result.stderr

@@ -10,9 +10,14 @@
 namespace heddle::cpu {
 
 constexpr unsigned kWarpSize = 32;
-constexpr unsigned kBarriers = 16;
+constexpr unsigned kWarpgroupSize = 4 * kWarpSize;
+constexpr unsigned kRegisterBytes = 4 * kWarpSize;  // for all the lanes of a warp
 
-// A generic address is in the shared window if it is this close to the window's start.
+// Those that a program can name, and then one for each warpgroup.
+constexpr unsigned kNamedBarriers = 16, kBarriers = 32;
+
+// A generic address is in the shared window if it is this close to the window's start. The windows of a
+// cluster's blocks follow one another, and a shared address is a signed offset from the block's own.
 constexpr uint32_t kSharedWindowBytes = 1 << 24;
 
 // Hopper keeps the first kilobyte for itself, so no shared variable has the address zero.
@@ -39,6 +44,7 @@ struct BlockState {
   std::byte* local;             // localBytes for each thread
   std::byte* frames;            // what threads keep while suspended
   Exchange* exchanges;          // one for each warp
+  std::byte* accumulators;      // accumulatorBytes for each warp
   const std::byte* stackLimit;  // of the native stack
   Dim3 index, gridSize, clusterSize;
   uint32_t dynamicSharedBytes;
@@ -47,11 +53,14 @@ struct BlockState {
   uint32_t gridNumber;
 };
 
+// What a polling thread waits for. Only the first can come from outside its cluster.
+enum class Awaited : uint32_t { Memory, BarrierObject, Cluster };
+
 // A place where threads pause so that others can run.
 struct Site {
   enum class Kind : uint32_t {
     Step,        // lets lanes that are behind catch up, then calls `function`, if any, on those that met
-    Poll,        // lets everything else run
+    Poll,        // lets everything else run; the variant is an Awaited
     Barrier,     // the request is barrierRequest(); words[0] receives the count of true predicates
     Arrive,      // counts towards a barrier without waiting
     Collective,  // the request is the member mask; `function` runs once those lanes are all here
@@ -66,9 +75,9 @@ struct Site {
 };
 
 // A barrier request packs its id, predicate, and thread count (zero for the whole block).
-constexpr unsigned kRequestPredicateShift = 4, kRequestCountShift = 5;
+constexpr unsigned kRequestPredicateShift = 5, kRequestCountShift = 6;
 
 // Why a kernel stopped itself.
-enum class Abort : uint32_t { Trap, StackOverflow, BadCall, ExitInRecursion, OutsideSurface, ClusterBarrier };
+enum class Abort : uint32_t { Trap, StackOverflow, BadCall, ExitInRecursion, OutsideSurface };
 
 }  // namespace heddle::cpu

@@ -12,4 +12,9 @@ struct Dim3 {
   auto operator<=>(const Dim3&) const = default;
 };
 
+inline Dim3 unflatten(uint64_t index, Dim3 size) {
+  return {static_cast<uint32_t>(index % size.x), static_cast<uint32_t>(index / size.x % size.y),
+          static_cast<uint32_t>(index / size.x / size.y)};
+}
+
 }  // namespace heddle::cpu

@@ -27,12 +27,13 @@ constexpr bool kHostCanFlush = false;
 struct KernelPlan {
   Schedule schedule = Schedule::Stepped;
   uint32_t lanes = 1;
-  uint32_t sharedBytes = 0;  // the address at which dynamic shared memory starts
-  uint32_t localBytes = 0;   // for each thread
-  uint32_t frameBytes = 0;   // for the block
-  bool growsStack = false;   // it recurses or calls alloca, so localBytes is only a minimum
-  bool flushes = false;      // it runs with the CPU flushing subnormal numbers to zero
-  bool polls = false;        // its blocks may wait for each other
+  uint32_t sharedBytes = 0;       // the address at which dynamic shared memory starts
+  uint32_t localBytes = 0;        // for each thread
+  uint32_t frameBytes = 0;        // for the block
+  uint32_t accumulatorBytes = 0;  // for each warp: the registers that wgmma works on
+  bool growsStack = false;        // it recurses or calls alloca, so localBytes is only a minimum
+  bool flushes = false;           // it runs with the CPU flushing subnormal numbers to zero
+  bool polls = false;             // its blocks may wait for each other
 };
 
 struct KernelCode {

@@ -39,8 +39,11 @@ struct SampleRequest {
 };
 
 // "mbarrier": the object's generic address, then a count or a parity -> its state before, or for Test
-// whether that phase is complete.
+// whether that phase is complete, and from the third word on the address again, for reports.
 enum class BarrierObjectOperation : uint32_t { Initialize, Arrive, ArriveAndDrop, Expect, Complete, Test };
+
+// "clusterBarrier": nothing -> for Test, whether all have arrived since this thread did.
+enum class ClusterBarrierOperation : uint32_t { Arrive, Test };
 
 // The 64-bit state of an mbarrier object.
 struct BarrierObject {

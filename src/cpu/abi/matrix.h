@@ -18,6 +18,20 @@ struct MatrixProduct {
   Mode mode;
 };
 
+// "wgmma": the thread's index, the offset of D in its warp's accumulators, whether to add to D, the
+// descriptor of B, then the descriptor of A or its four registers. D is updated in place, a register after
+// another.
+struct WarpgroupProduct {
+  MatrixElement a, b;
+  uint8_t tiles;  // of eight columns
+  uint8_t halfSums : 1;
+  uint8_t saturates : 1;
+  uint8_t negates : 1;
+  uint8_t registersOfA : 1;
+  uint8_t transposesA : 1;
+  uint8_t transposesB : 3;
+};
+
 // "mmaQuadPairs", which is m8n8k4 on f16: the same operands, with every element as a float.
 struct QuadPairProduct {
   bool columnMajorA, columnMajorB, halfC, halfD;

@@ -44,12 +44,23 @@ Operation operationFrom(const CUgraphNodeParams& p) {
   }
 }
 
+// Clusters of several blocks have code of their own, which is then compiled when the node runs.
+void setCluster(Launch& launch, Dim3 cluster) {
+  if (launch.isClustered() != (cluster.count() > 1)) launch.code = nullptr;
+  launch.cluster = cluster;
+}
+
 // How the node is launched is an attribute, which outlasts its parameters.
 void replace(Operation& old, Operation fresh) {
   requireValue(typeOf(old) == typeOf(fresh), "the node is of another type");
   if (auto* launch = std::get_if<KernelLaunch>(&fresh)) {
     launch->cooperative = std::get<KernelLaunch>(old).cooperative;
-    if (launch->launch.cluster == Dim3()) launch->launch.cluster = std::get<KernelLaunch>(old).launch.cluster;
+    if (launch->launch.cluster == Dim3()) {
+      LaunchShape shape{launch->launch.grid, launch->launch.block, launch->launch.dynamicSharedBytes,
+                        std::get<KernelLaunch>(old).launch.cluster};
+      if (shape.cluster.count() > 1)
+        setCluster(launch->launch, launch->function->shapeLaunch(shape).launch.cluster);
+    }
   }
   old = std::move(fresh);
 }
@@ -185,7 +196,7 @@ void setAttribute(CUgraphNode node, CUkernelNodeAttrID attribute, const CUkernel
   LaunchShape shape{kernel.launch.grid, kernel.launch.block, kernel.launch.dynamicSharedBytes,
                     kernel.launch.cluster, kernel.cooperative};
   shape.apply(attribute, value);
-  kernel.launch.cluster = kernel.function->shapeLaunch(shape).launch.cluster;
+  setCluster(kernel.launch, kernel.function->shapeLaunch(shape).launch.cluster);
   kernel.cooperative = shape.cooperative;
   resolve<Node>(node)->attributes.set(attribute, value);
 }

@@ -135,7 +135,9 @@ KernelLaunch Function::shapeLaunch(const LaunchShape& shape) {
           shape.cooperative};
 }
 
-const KernelCode& Function::compile(Dim3 block) const { return module.program->code(index_, block); }
+const KernelCode& Function::compile(const Launch& launch) const {
+  return module.program->code(index_, launch.block, launch.isClustered());
+}
 
 std::vector<std::byte> Function::packParameters(void** arguments, void** extra) const {
   const Function& function = *this;
@@ -168,14 +170,15 @@ std::vector<std::byte> Function::packParameters(void** arguments, void** extra) 
 KernelLaunch Function::prepareLaunch(const LaunchShape& shape, void** arguments, void** extra) {
   KernelLaunch prepared = shapeLaunch(shape);
   prepared.launch.parameters = packParameters(arguments, extra);
-  if (shape.block != lastBlock_) {
+  if (shape.block != lastBlock_ || prepared.launch.isClustered() != lastClustered_) {
     try {
       Unlocked unlocked;
-      prepared.launch.code = &compile(shape.block);
+      prepared.launch.code = &compile(prepared.launch);
     } catch (const Error& error) {
       driver::failAloud(CUDA_ERROR_INVALID_PTX, error.what());
     }
     lastBlock_ = shape.block;
+    lastClustered_ = prepared.launch.isClustered();
     lastCode_ = prepared.launch.code;
   }
   prepared.launch.code = lastCode_;

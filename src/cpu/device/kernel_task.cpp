@@ -57,7 +57,7 @@ class KernelTask final : public Task, Services {
 
   void compileAndStart() {
     try {
-      launch_.code = &function_->compile(launch_.block);
+      launch_.code = &function_->compile(launch_);
       start();
     } catch (const Error& error) {
       context().fail(CUDA_ERROR_INVALID_PTX, {.headline = error.what()});
@@ -108,7 +108,8 @@ class KernelTask final : public Task, Services {
 }  // namespace
 
 TaskPtr makeKernelTask(KernelLaunch launch, const Origin& origin) {
-  unsigned width = std::min<uint64_t>(launch.launch.grid.count(), Workers::instance().cores());
+  unsigned width = std::min<uint64_t>(launch.launch.grid.count() / launch.launch.cluster.count(),
+                                      Workers::instance().cores());
   return std::make_shared<KernelTask>(std::move(launch), origin, width);
 }
 

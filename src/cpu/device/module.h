@@ -51,7 +51,7 @@ class Function final : public Object {
   KernelLaunch shapeLaunch(const LaunchShape& shape);
 
   // Compiles the kernel, which takes long the first time. Thread-safe.
-  const KernelCode& compile(Dim3 block) const;
+  const KernelCode& compile(const Launch& launch) const;
 
   // Both, with arguments as cuLaunchKernel takes them.
   KernelLaunch prepareLaunch(const LaunchShape& shape, void** arguments, void** extra);
@@ -69,6 +69,7 @@ class Function final : public Object {
 
   size_t index_;
   Dim3 lastBlock_{0, 0, 0};
+  bool lastClustered_ = false;
   const KernelCode* lastCode_ = nullptr;
 };
 

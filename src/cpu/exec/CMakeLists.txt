@@ -1,7 +1,8 @@
 heddle_layer(heddle_cpu_exec
   SOURCES
-    block.cpp collectives.cpp deferred_updates.cpp device_runtime.cpp faults.cpp fibers.cpp grid.cpp
-    lane_functions.cpp matrix.cpp pages.cpp printf.cpp runtime_functions.cpp sampler.cpp scheduler.cpp
+    block.cpp bulk_copy.cpp cluster.cpp collectives.cpp deferred_updates.cpp device_runtime.cpp faults.cpp
+    fibers.cpp grid.cpp
+    lane_functions.cpp matrix.cpp pages.cpp printf.cpp runtime_functions.cpp sampler.cpp scheduler.cpp warpgroup.cpp
   PUBLIC heddle_cpu_abi
   PRIVATE Boost::context)
 
@@ -9,4 +10,5 @@ heddle_layer(heddle_cpu_exec
 target_compile_options(heddle_cpu_exec PRIVATE -U_FORTIFY_SOURCE)
 set_source_files_properties(lane_functions.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 # Their vectors never cross a call, and a fused multiply-add must be asked for.
-set_source_files_properties(matrix.cpp sampler.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-ffp-contract=off;-O3")
+set_source_files_properties(matrix.cpp sampler.cpp warpgroup.cpp
+  PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-ffp-contract=off;-O3")

@@ -2,13 +2,12 @@
 
 #include <pthread.h>
 
+#include "cpu/exec/cluster.h"
 #include "cpu/exec/faults.h"
 #include "cpu/exec/lanes.h"
 
 namespace heddle::cpu {
 namespace {
-
-constexpr size_t kSharedBytes = 228 << 10;
 
 // Heddle's frames are not a GPU's, so a recursion that just fits there gets room to spare.
 constexpr uint32_t kStackGenerosity = 4;
@@ -40,11 +39,6 @@ const std::byte* nativeStackLimit() {
     return static_cast<const std::byte*>(lowest) + kKernelFrameBytes;
   }();
   return limit;
-}
-
-Dim3 unflatten(uint64_t index, Dim3 size) {
-  return {static_cast<uint32_t>(index % size.x), static_cast<uint32_t>(index / size.x % size.y),
-          static_cast<uint32_t>(index / size.x / size.y)};
 }
 
 }  // namespace
@@ -90,13 +84,24 @@ void Block::prepare(Grid& grid) {
     stackLimit = nativeStackLimit();
   }
   size_t warps = (launch().block.count() + kWarpSize - 1) / kWarpSize;
-  shared = sharedPages_.reserve(kSharedBytes);
   local = localPages_.reserve(warps * kWarpSize * localBytes);
   frames = framePages_.reserve(plan.frameBytes);
+  if (plan.accumulatorBytes) accumulators = accumulatorPages_.reserve(warps * plan.accumulatorBytes);
   if (!exchanges) {
     exchanges = reinterpret_cast<Exchange*>(exchangePages_.reserve(32 * sizeof(Exchange)));
     for (unsigned warp = 0; warp < 32; ++warp) exchanges[warp].block = this;
   }
+}
+
+void Block::join(Cluster& cluster, unsigned rank) {
+  cluster_ = &cluster;
+  rank_ = rank;
+  if (rank)
+    shared = cluster.block(rank - 1).shared + kSharedWindowBytes;
+  else if (launch().isClustered())
+    shared = clusterPages_.reserveWindows(Cluster::kMostBlocks, kSharedBytes);
+  else
+    shared = sharedPages_.reserve(kSharedBytes);
 }
 
 bool Block::start(uint64_t linearIndex) {

@@ -11,8 +11,12 @@
 
 namespace heddle::cpu {
 
+class Cluster;
+
 class Block : public BlockState {
  public:
+  static constexpr size_t kSharedBytes = 228 << 10;
+
   struct Recycle {
     void operator()(Block* block) const;
   };
@@ -23,6 +27,9 @@ class Block : public BlockState {
 
   static Block& of(BlockState* state) { return static_cast<Block&>(*state); }
 
+  // Makes it one of the blocks of a cluster, which join in the order of their ranks.
+  void join(Cluster& cluster, unsigned rank);
+
   // Both return whether the block has finished. If not, it is polling, and wants resume() later.
   bool start(uint64_t linearIndex);
   bool resume();
@@ -32,6 +39,9 @@ class Block : public BlockState {
   void pause(uint32_t thread, const Site& site);
 
   const Launch& launch() const { return grid_->launch(); }
+  Cluster& cluster() const { return *cluster_; }
+  unsigned rank() const { return rank_; }
+  const Scheduler& scheduler() const { return scheduler_; }
   Dim3 threadIndex(uint32_t thread) const;
   std::optional<uint32_t> runningThread() const;
 
@@ -41,8 +51,11 @@ class Block : public BlockState {
   void prepare(Grid& grid);
 
   Grid* grid_ = nullptr;
+  Cluster* cluster_ = nullptr;
+  unsigned rank_ = 0;
   uint64_t linearIndex_ = 0;
-  Pages sharedPages_, localPages_, framePages_, exchangePages_;
+  Pages sharedPages_, localPages_, framePages_, exchangePages_, accumulatorPages_;
+  Pages clusterPages_;  // the shared memory of all the blocks, if this is the first of several
   Scheduler scheduler_;
   Fibers fibers_;
 };

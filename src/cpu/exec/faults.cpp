@@ -85,6 +85,8 @@ Fault FaultScope::explain() const {
   diagnostic.notes.push_back(
       thread ? format("thread {} of block {}", spell(block->threadIndex(*thread)), spell(block->index))
              : format("in block {}", spell(block->index)));
+  diagnostic.notes.insert(diagnostic.notes.end(), notes.begin(), notes.end());
+  if (help) diagnostic.help = help;
   return {kind, diagnostic};
 }
 
@@ -111,9 +113,6 @@ void failAbort(uint32_t thread, Abort reason, const void* code) {
             "called through a pointer that is not a device function of that type");
     case Abort::OutsideSurface:
       leave(Fault::Kind::IllegalAddress, "went outside a surface under cudaBoundaryModeTrap");
-    case Abort::ClusterBarrier:
-      leave(Fault::Kind::IllegalInstruction,
-            "synchronised a cluster of several blocks, which the CPU device does not support");
     case Abort::ExitInRecursion:
       leave(Fault::Kind::IllegalInstruction,
             "ran `exit` inside a recursive call, which the CPU device does not support");
@@ -125,6 +124,19 @@ void failAssertion(uint32_t thread, const char* file, uint32_t line) {
   currentScope()->thread = thread;
   currentScope()->location = {file, line};
   leave(Fault::Kind::Assert, "failed an assertion");
+}
+
+void failOperand(uint32_t thread, Fault::Kind kind, const char* problem, const void* code) {
+  currentScope()->thread = thread;
+  currentScope()->code = static_cast<const char*>(code) - 1;
+  leave(kind, problem);
+}
+
+void failEndlessWait(const Site& site) {
+  currentScope()->location = {site.file, site.line};
+  currentScope()->help =
+      "a phase ends when all its arrivals, and all the bytes given to expect_tx, have come";
+  leave(Fault::Kind::Deadlock, "waits for a barrier that nothing will complete; a GPU would hang");
 }
 
 void failDeadlock(const Site& site) {

@@ -29,6 +29,8 @@ class FaultScope {
   const void* address = nullptr;
   SourceLocation location;
   std::optional<uint32_t> thread;
+  std::vector<std::string> notes;
+  const char* help = nullptr;
 
  private:
   FaultScope* outer_;
@@ -38,5 +40,8 @@ class FaultScope {
 [[noreturn]] void failAbort(uint32_t thread, Abort reason, const void* code);
 [[noreturn]] void failAssertion(uint32_t thread, const char* file, uint32_t line);
 [[noreturn]] void failDeadlock(const Site& site);
+// The scope's notes say who waits for what.
+[[noreturn]] void failEndlessWait(const Site& site);
+[[noreturn]] void failOperand(uint32_t thread, Fault::Kind kind, const char* problem, const void* code);
 
 }  // namespace heddle::cpu

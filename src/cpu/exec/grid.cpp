@@ -5,6 +5,7 @@
 #include <chrono>
 #include <thread>
 
+#include "cpu/exec/cluster.h"
 #include "cpu/exec/faults.h"
 #include "support/format.h"
 
@@ -41,8 +42,8 @@ class KernelArithmetic {
 #endif
 };
 
-// Runs blocks on one thread. A block that polls is set aside, and more are started while all are polling,
-// since it may be one of those that they wait for.
+// Runs clusters, which are usually single blocks, on one thread. One that polls is set aside, and more are
+// started while all are polling, since it may be one of those that they wait for.
 class Runner {
  public:
   Runner(Grid& grid, FaultScope& scope, unsigned worker, unsigned workers)
@@ -62,29 +63,28 @@ class Runner {
   bool mayStartAnother() const {
     auto waited = Clock::now() - lastProgress_;
     size_t resident = std::min<size_t>(32, 2048 / grid_.launch().block.count());
-    return waited > 20us && polling_.size() < resident * (waited > 100ms ? workers_ : 1);
+    return waited > 20us &&
+           polling_.size() * grid_.launch().cluster.count() < resident * (waited > 100ms ? workers_ : 1);
   }
 
   bool startNext() {
     if (run_.first == run_.end) run_ = grid_.claim();
     if (run_.first == run_.end) return false;
-    if (!spare_) spare_ = Block::acquire(grid_, worker_, workers_);
-    scope_.block = spare_.get();
+    if (!spare_) spare_ = std::make_unique<Cluster>(grid_, scope_, worker_, workers_);
     while (run_.first != run_.end)
       if (!spare_->start(run_.first++)) {
         if (polling_.empty()) lastProgress_ = Clock::now();
         polling_.push_back(std::move(spare_));
         return true;
       }
-    spare_->deferred.apply();
+    spare_->applyDeferredUpdates();
     return true;
   }
 
   void resumeAll() {
-    for (Block::Handle& block : polling_) {
-      scope_.block = block.get();
-      if (!block->resume()) continue;
-      spare_ = std::move(block);
+    for (std::unique_ptr<Cluster>& cluster : polling_) {
+      if (!cluster->resume()) continue;
+      spare_ = std::move(cluster);
       lastProgress_ = Clock::now();
     }
     std::erase(polling_, nullptr);
@@ -97,8 +97,8 @@ class Runner {
   FaultScope& scope_;
   unsigned worker_, workers_;
   Grid::Run run_{};
-  Block::Handle spare_;
-  std::vector<Block::Handle> polling_;
+  std::unique_ptr<Cluster> spare_;
+  std::vector<std::unique_ptr<Cluster>> polling_;
   Clock::time_point lastProgress_;
 };
 
@@ -112,7 +112,9 @@ class Runner {
 }  // namespace
 
 Grid::Grid(Launch launch, unsigned workers)
-    : launch_(std::move(launch)), blocks_(launch_.grid.count()), workers_(std::max(1u, workers)) {}
+    : launch_(std::move(launch)),
+      clusters_(launch_.grid.count() / launch_.cluster.count()),
+      workers_(std::max(1u, workers)) {}
 
 void Grid::work() {
   if (!hasBlocksToStart()) return;
@@ -131,11 +133,11 @@ void Grid::work() {
 // Blocks that wait for their predecessors must be started strictly in order.
 Grid::Run Grid::claim() {
   constexpr uint64_t kRunsPerWorker = 4, kMostThreads = 1 << 20;
-  uint64_t left = blocks_ - std::min(blocks_, next_.load(std::memory_order_relaxed));
+  uint64_t left = clusters_ - std::min(clusters_, next_.load(std::memory_order_relaxed));
   uint64_t most = launch_.code->plan.polls ? 1 : kMostThreads / launch_.block.count();
   uint64_t length = std::clamp<uint64_t>(left / (workers_ * kRunsPerWorker), 1, most);
-  uint64_t first = left ? next_.fetch_add(length, std::memory_order_relaxed) : blocks_;
-  return {std::min(first, blocks_), std::min(first + length, blocks_)};
+  uint64_t first = left ? next_.fetch_add(length, std::memory_order_relaxed) : clusters_;
+  return {std::min(first, clusters_), std::min(first + length, clusters_)};
 }
 
 void Grid::fail(Fault fault) {

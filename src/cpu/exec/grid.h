@@ -39,6 +39,8 @@ struct Launch {
   std::vector<std::byte> parameters;
   std::byte* data = nullptr;  // the program's data segment
   Services* services = nullptr;
+
+  bool isClustered() const { return cluster.count() > 1; }
 };
 
 struct Fault {
@@ -65,14 +67,14 @@ class Grid {
   // any time; the launch is complete when one call has returned and no other is running.
   void work();
 
-  bool hasBlocksToStart() const { return next_.load(std::memory_order_relaxed) < blocks_ && !stopped(); }
+  bool hasBlocksToStart() const { return next_.load(std::memory_order_relaxed) < clusters_ && !stopped(); }
 
   // The first fault, which also stops the remaining blocks.
   std::optional<Fault> fault() const;
 
   // For the code that runs the blocks.
   struct Run {
-    uint64_t first, end;
+    uint64_t first, end;  // clusters
   };
   const Launch& launch() const { return launch_; }
   uint32_t number() const { return number_; }
@@ -85,7 +87,7 @@ class Grid {
 
   uint32_t number_ = launches_.fetch_add(1, std::memory_order_relaxed) + 1;
   Launch launch_;
-  uint64_t blocks_;
+  uint64_t clusters_;
   unsigned workers_;
   std::atomic<unsigned> joined_{0};
   std::atomic<uint64_t> next_{0};

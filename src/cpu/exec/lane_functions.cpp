@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "cpu/exec/cluster.h"
 #include "cpu/exec/lanes.h"
 #include "cpu/exec/runtime_functions.h"
 
@@ -56,35 +57,33 @@ void copyBytes(Exchange& exchange, uint32_t lanes, uint32_t) {
   });
 }
 
-// The object is in shared memory, which only this core touches.
 void updateBarrierObject(Exchange& exchange, uint32_t lanes, uint32_t variant) {
-  using enum BarrierObjectOperation;
   forEachLane(lanes, [&](unsigned lane) {
-    BarrierObject& object = *loadWide<BarrierObject*>(exchange, 0, lane);
+    auto* object = loadWide<BarrierObject*>(exchange, 0, lane);
     uint32_t argument = exchange.words[2][lane];
-    storeWide(exchange, 0, lane, object);
-    switch (BarrierObjectOperation{variant}) {
-      case Initialize: object = {.pending = argument, .expected = argument}; return;
-      case Test: exchange.words[0][lane] = object.phase != (argument & 1); return;
-      case ArriveAndDrop: object.expected -= argument; [[fallthrough]];
-      case Arrive: object.pending -= argument; break;
-      case Expect: object.transactions += argument; break;
-      case Complete: object.transactions -= argument; break;
+    if (BarrierObjectOperation{variant} == BarrierObjectOperation::Test) {
+      exchange.words[0][lane] = object->phase != (argument & 1);
+      return storeWide(exchange, 2, lane, object);
     }
-    if (object.pending || object.transactions) return;
-    object.phase ^= 1;
-    object.pending = object.expected;
+    storeWide(exchange, 0, lane, *object);
+    Block::of(exchange.block).cluster().update(*object, BarrierObjectOperation{variant}, argument);
   });
+}
+
+void meetCluster(Exchange& exchange, uint32_t lanes, uint32_t variant) {
+  Block& block = Block::of(exchange.block);
+  unsigned warp = &exchange - block.exchanges;
+  if (ClusterBarrierOperation{variant} == ClusterBarrierOperation::Arrive)
+    return block.cluster().arrive(block.rank(), warp, lanes);
+  uint32_t waiting = block.cluster().waitingLanes(block.rank(), warp);
+  forEachLane(lanes, [&](unsigned lane) { exchange.words[0][lane] = ~waiting >> lane & 1; });
 }
 
 }  // namespace
 
 std::vector<RuntimeFunction> laneFunctions() {
-  return {{"clock", readClock},
-          {"roundDouble", roundDouble},
-          {"findSetBit", findSetBit},
-          {"copyBytes", copyBytes},
-          {"mbarrier", updateBarrierObject}};
+  return {{"clock", readClock},     {"roundDouble", roundDouble},      {"findSetBit", findSetBit},
+          {"copyBytes", copyBytes}, {"mbarrier", updateBarrierObject}, {"clusterBarrier", meetCluster}};
 }
 
 }  // namespace heddle::cpu

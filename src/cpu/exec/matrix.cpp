@@ -1,56 +1,14 @@
-// The tensor cores, as vector code.
-//
-// One layout serves every shape but the quad pairs'. Lane 4g + t holds, of row g of A and of column g of B,
-// the t'th quarter of a chunk of the depth in each register; and of C and D, columns 2t and 2t + 1 of row g.
-// Sixteen rows are two such bands, whose registers alternate. A vector here is one row of B, C or D.
-#include "cpu/abi/matrix.h"
-
-#include <array>
+// The matrix instructions of one warp: mma, and those that move its fragments.
 #include <cfenv>
-#include <cmath>
-#include <limits>
 
-#include "cpu/exec/lanes.h"
 #include "cpu/exec/runtime_functions.h"
-
-// Everything is compiled into each of the entry points at the end, for that one's instruction set.
-#define HEDDLE_INLINED [[gnu::always_inline]] inline
+#include "cpu/exec/tensor_core.h"
 
 namespace heddle::cpu {
 namespace {
 
+using namespace tensor_core;
 using Mode = MatrixProduct::Mode;
-using Words = uint32_t __attribute__((vector_size(32)));
-using Ints = int32_t __attribute__((vector_size(32)));
-using Floats = float __attribute__((vector_size(32)));
-using Doubles = double __attribute__((vector_size(64)));
-using Longs = int64_t __attribute__((vector_size(64)));
-using Quad = uint32_t __attribute__((vector_size(16)));
-using Halves = uint16_t __attribute__((vector_size(16)));
-
-template <class Vector>
-HEDDLE_INLINED Vector load(const void* from) {
-  Vector vector;
-  std::memcpy(&vector, from, sizeof vector);
-  return vector;
-}
-
-template <class To, class From>
-HEDDLE_INLINED To convert(From from) {
-  return __builtin_convertvector(from, To);
-}
-
-template <class Vector>
-HEDDLE_INLINED Vector larger(Vector a, Vector b) {
-  return a > b ? a : b;
-}
-
-HEDDLE_INLINED bool any(Ints mask) {
-  auto parts = load<std::array<uint64_t, 4>>(&mask);
-  return parts[0] | parts[1] | parts[2] | parts[3];
-}
-
-// Layouts.
 
 HEDDLE_INLINED unsigned registerOfA(MatrixProduct product, unsigned band, unsigned chunk) {
   return (2 + chunk) * product.bands + band;
@@ -60,241 +18,46 @@ HEDDLE_INLINED unsigned registerOfB(MatrixProduct product, unsigned chunk) {
   return (2 + product.chunks) * product.bands + chunk;
 }
 
-// What lanes t, 4 + t, ... 28 + t hold, for each t.
-HEDDLE_INLINED std::array<Words, 4> quarters(const uint32_t* lanes) {
-  Words pairs[2][2];
-  for (unsigned half = 0; half < 2; ++half) {
-    auto low = load<Words>(lanes + 16 * half), high = load<Words>(lanes + 16 * half + 8);
-    pairs[half][0] = __builtin_shufflevector(low, high, 0, 4, 8, 12, 1, 5, 9, 13);
-    pairs[half][1] = __builtin_shufflevector(low, high, 2, 6, 10, 14, 3, 7, 11, 15);
-  }
-  std::array<Words, 4> result;
-  for (unsigned pair = 0; pair < 2; ++pair) {
-    result[2 * pair] = __builtin_shufflevector(pairs[0][pair], pairs[1][pair], 0, 1, 2, 3, 8, 9, 10, 11);
-    result[2 * pair + 1] =
-        __builtin_shufflevector(pairs[0][pair], pairs[1][pair], 4, 5, 6, 7, 12, 13, 14, 15);
-  }
-  return result;
-}
-
-HEDDLE_INLINED Words loadRow(const Exchange& exchange, unsigned row) {
-  const auto* words = exchange.words + row / 8 * 2;
-  return __builtin_shufflevector(load<Quad>(words[0] + row % 8 * 4), load<Quad>(words[1] + row % 8 * 4), 0, 4,
-                                 1, 5, 2, 6, 3, 7);
-}
-
-HEDDLE_INLINED void storeRow(Exchange& exchange, unsigned row, Words values) {
-  Quad columns[] = {__builtin_shufflevector(values, values, 0, 2, 4, 6),
-                    __builtin_shufflevector(values, values, 1, 3, 5, 7)};
-  for (unsigned i = 0; i < 2; ++i)
-    std::memcpy(exchange.words[row / 8 * 2 + i] + row % 8 * 4, &columns[i], sizeof(Quad));
-}
-
-// Elements.
-
-struct Format {
-  unsigned bits;
-  uint32_t mask;          // of an element at the top of a word
-  unsigned exponentBits;  // none for an integer
-  uint32_t notFinite;     // the least magnitude that is not, or for an integer its sign bit
-
-  HEDDLE_INLINED float leastNormal() const {
-    return std::bit_cast<float>((129 - (1 << (exponentBits - 1))) << 23);
-  }
-};
-
-// In the order of MatrixElement.
-constexpr Format kFormats[] = {
-    {16, 0xffff0000, 5, 0x7c000000}, {16, 0xffff0000, 8, 0x7f800000}, {32, 0xffffe000, 8, 0x7f800000},
-    {8, 0xff000000, 4, 0x7f000000},  {8, 0xff000000, 5, 0x7c000000},  {8, 0xff000000, 0, 0x80000000},
-    {8, 0xff000000, 0, 0},           {4, 0xf0000000, 0, 0x80000000},  {4, 0xf0000000, 0, 0},
-};
-
-HEDDLE_INLINED const Format& formatOf(MatrixElement element) {
-  return kFormats[static_cast<unsigned>(element)];
-}
-
-constexpr int32_t kExponentMask = 0x7f800000, kMagnitudeMask = 0x7fffffff, kNan = 0x7fffffff;
-
-HEDDLE_INLINED Floats decode(Words words, const Format& format, unsigned element) {
-  Words top = words << (32 - format.bits * (element + 1)) & format.mask;
-  if (!format.exponentBits)
-    return convert<Floats>(Ints((top ^ format.notFinite) >> (32 - format.bits)) -
-                           static_cast<int32_t>(format.notFinite >> (32 - format.bits)));
-  Ints magnitude = Ints(top) & kMagnitudeMask;
-  Floats value = Floats(magnitude >> (8 - format.exponentBits)) * (format.leastNormal() * 0x1p126f);
-  Ints special = magnitude >= static_cast<int32_t>(format.notFinite);
-  return Floats(Ints(value) | (special & kExponentMask) | (Ints(top) ^ magnitude));
-}
-
-// A and B as floats. A step is one element of one chunk, and so four places of the depth.
-template <unsigned kMaxSteps>
-struct Factors {
-  Floats a[2][kMaxSteps][4];  // by band and step, then in the order of the lanes
-  Floats b[kMaxSteps][4];     // by step and quarter
-
-  HEDDLE_INLINED float ofA(unsigned row, unsigned step, unsigned quarter) const {
-    return reinterpret_cast<const float*>(a[row / 8][step])[row % 8 * 4 + quarter];
-  }
-};
-
-// Returns the number of steps.
-template <unsigned kMaxSteps>
-HEDDLE_INLINED unsigned decodeFactors(const Exchange& exchange, MatrixProduct product,
-                                      Factors<kMaxSteps>& factors) {
-  Format formatA = formatOf(product.a), formatB = formatOf(product.b);
-  unsigned packed = 32 / formatA.bits;
-  for (unsigned chunk = 0; chunk < product.chunks; ++chunk) {
-    std::array<Words, 4> rows = quarters(exchange.words[registerOfB(product, chunk)]);
-    for (unsigned element = 0; element < packed; ++element) {
-      unsigned step = element * product.chunks + chunk;
-      for (unsigned i = 0; i < 4; ++i) factors.b[step][i] = decode(rows[i], formatB, element);
-      for (unsigned band = 0; band < product.bands; ++band)
-        for (unsigned i = 0; i < 4; ++i)
-          factors.a[band][step][i] = decode(
-              load<Words>(exchange.words[registerOfA(product, band, chunk)] + 8 * i), formatA, element);
-    }
-  }
-  return packed * product.chunks;
-}
-
-// Floating point. Hopper does not round each addition. It aligns C and up to sixteen exact products to the
-// largest of their exponents, cuts each 25 bits below it, adds them exactly, and rounds once: towards zero
-// for f32, to nearest for f16. A product's exponent is the sum of its factors', without normalising.
-// It widens 8-bit floats to f16 and takes two such sums, of the low and then the high half of each register,
-// starting from zero. C comes last, by an ordinary addition.
-
-constexpr float kAlignment = 0x1p25f, kLeastHalf = 0x1p-14f;
-
-// Two to the power of the exponent field; zero for zero.
-HEDDLE_INLINED Floats unitOf(Floats value, float leastNormal) {
-  return Floats(Ints(larger(Floats(Ints(value) & kExponentMask), Floats{} + leastNormal)) & (value != 0));
-}
-
-// Whether arithmetic on floats could overflow or underflow with this.
-HEDDLE_INLINED Ints isExtreme(Floats unit, float limit) {
-  return (unit > limit) | ((unit < 1 / limit) & (unit > 0));
-}
-
-struct FloatOperands {
-  Factors<8> values, units;
-};
-
-// One row of that sum, for the steps in [first, last). `Reals` are floats unless an operand is extreme.
-template <class Reals>
-HEDDLE_INLINED Floats fusedSum(const FloatOperands& operands, unsigned row, unsigned first, unsigned last,
-                               Floats c, Floats unitOfC, bool toOdd) {
-  constexpr bool kExtreme = std::is_same_v<Reals, Doubles>;
-  const auto& [values, units] = operands;
-  Reals largest[4] = {convert<Reals>(unitOfC), Reals{} + (kExtreme ? 0x1p-133f : 0x1p-100f)};
-  for (unsigned step = first; step < last; ++step)
-    for (unsigned i = 0; i < 4; ++i)
-      largest[i] = larger(largest[i], convert<Reals>(units.b[step][i]) * units.ofA(row, step, i));
-  Reals unit = larger(larger(largest[0], largest[1]), larger(largest[2], largest[3]));
-  Reals scale = kAlignment / unit, plain = convert<Reals>(c);
-
-  Ints products = {};
-  for (unsigned step = first; step < last; ++step)
-    for (unsigned i = 0; i < 4; ++i) {
-      Reals term = convert<Reals>(values.b[step][i]) * values.ofA(row, step, i);
-      products += convert<Ints>(term * scale);
-      if constexpr (kExtreme) plain += term;
-    }
-  Doubles sum = (convert<Doubles>(products) + convert<Doubles>(convert<Ints>(convert<Reals>(c) * scale))) *
-                convert<Doubles>(unit / kAlignment);
-
-  constexpr int64_t kBeyondFloat = (1 << 29) - 1;
-  Longs bits = Longs(sum);
-  if (toOdd) bits |= (bits & kBeyondFloat) + kBeyondFloat;
-  Floats result = convert<Floats>(Doubles(bits & ~kBeyondFloat));
-  if constexpr (kExtreme)
-    for (unsigned i = 0; i < 8; ++i) {
-      if (!std::isfinite(plain[i]))
-        result[i] = std::isnan(plain[i]) ? std::bit_cast<float>(kNan) : plain[i];
-      else if (std::abs(sum[i]) < std::numeric_limits<float>::min())
-        result[i] = std::trunc(sum[i] * 0x1p149) * 0x1p-149;
-    }
-  return result + 0.0f;  // a sum that underflows loses its sign
-}
-
-// To the nearest f16, by adding a number whose last bit is worth as much as that one's.
-HEDDLE_INLINED Floats roundToHalf(Floats value) {
-  Floats unit = unitOf(value, kLeastHalf), shift = (unit < 0x1p16f ? unit : Floats{} + 0x1p16f) * 0x1.8p13f;
-  Floats rounded = (value + shift) - shift;
-  Ints overflows = (rounded > 65504) | (rounded < -65504);
-  return overflows ? rounded * std::numeric_limits<float>::infinity() : rounded;
-}
-
+// mma widens 8-bit floats to f16 and takes two fused sums, of the low and then the high half of each
+// register, starting from zero. C comes last, by an ordinary addition.
 HEDDLE_INLINED void multiplyFloats(Exchange& exchange, uint32_t variant) {
   auto product = std::bit_cast<MatrixProduct>(variant);
   FloatOperands operands;
   auto& [values, units] = operands;
-  unsigned steps = decodeFactors(exchange, product, values);
-  bool half = product.mode == Mode::HalfSums, widened = formatOf(product.a).bits == 8;
-  float leastC = half ? kLeastHalf : std::numeric_limits<float>::min();
+  unsigned steps = decodeA(&exchange.words[registerOfA(product, 0, 0)], product, values);
+  decodeB(&exchange.words[registerOfB(product, 0)], product, values);
+  bool widened = formatOf(product.a).bits == 8;
   float least = widened ? kLeastHalf : formatOf(product.a).leastNormal();
-
-  Ints extreme = {};
-  for (unsigned step = 0; step < steps; ++step)
-    for (unsigned i = 0; i < 4; ++i) {
-      extreme |= isExtreme(units.b[step][i] = unitOf(values.b[step][i], least), 0x1p40f);
-      for (unsigned band = 0; band < 2; ++band)
-        extreme |= isExtreme(units.a[band][step][i] = unitOf(values.a[band][step][i], least), 0x1p40f);
-    }
-  bool extremeFactors = any(extreme);
+  Ints extreme = findUnits(values.b, units.b, steps, least);
+  for (unsigned band = 0; band < 2; ++band) extreme |= findUnits(values.a[band], units.a[band], steps, least);
+  Summation summation{.half = product.mode == Mode::HalfSums, .extremeFactors = any(extreme)};
 
   for (unsigned row = 0; row < 16; ++row) {
-    Floats c = Floats(loadRow(exchange, row)), sum = widened ? Floats{} : c;
+    Floats c = Floats(loadRow(exchange.words, row)), sum = widened ? Floats{} : c;
     for (unsigned first = 0, last; first < steps; first = last) {
       last = first + (widened ? steps / 2 : steps);
-      Floats unit = unitOf(sum, leastC);
-      sum = extremeFactors || any(isExtreme(unit, 0x1p90f))
-                ? fusedSum<Doubles>(operands, row, first, last, sum, unit, half)
-                : fusedSum<Floats>(operands, row, first, last, sum, unit, half);
-      if (half) sum = roundToHalf(sum);
+      sum = addFloatProducts(operands, row, first, last, sum, summation);
     }
     if (widened) {
       sum += c;
       sum = (Ints(sum) & kMagnitudeMask) > kExponentMask ? Floats(Ints{} + kNan) : sum;
     }
-    storeRow(exchange, row, Words(sum));
+    storeRow(exchange.words, row, Words(sum));
   }
 }
 
-// No sum of these products reaches 2^24, so floats hold them exactly, and multiply faster than integers do.
 HEDDLE_INLINED void multiplyIntegers(Exchange& exchange, uint32_t variant) {
   auto product = std::bit_cast<MatrixProduct>(variant);
   Factors<16> factors;
-  unsigned steps = decodeFactors(exchange, product, factors);
-  for (unsigned row = 0; row < 8u * product.bands; ++row) {
-    Floats sums[4] = {};
-    for (unsigned step = 0; step < steps; ++step)
-      for (unsigned i = 0; i < 4; ++i) sums[i] += factors.b[step][i] * factors.ofA(row, step, i);
-    Words c = loadRow(exchange, row), products = Words(convert<Ints>(sums[0] + sums[1] + sums[2] + sums[3]));
-    Words d = c + products;
-    if (product.mode == Mode::Saturate) d = Ints((d ^ c) & (d ^ products)) < 0 ? (c >> 31) + 0x7fffffff : d;
-    storeRow(exchange, row, d);
-  }
-}
-
-HEDDLE_INLINED Words countBits(Words words) {
-  words -= words >> 1 & 0x55555555;
-  words = (words & 0x33333333) + (words >> 2 & 0x33333333);
-  return ((words + (words >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+  unsigned steps = decodeA(&exchange.words[registerOfA(product, 0, 0)], product, factors);
+  decodeB(&exchange.words[registerOfB(product, 0)], product, factors);
+  addIntegerProducts(exchange.words, product, factors, steps);
 }
 
 HEDDLE_INLINED void multiplyBits(Exchange& exchange, uint32_t variant) {
   auto product = std::bit_cast<MatrixProduct>(variant);
-  for (unsigned chunk = 0; chunk < product.chunks; ++chunk) {
-    std::array<Words, 4> b = quarters(exchange.words[registerOfB(product, chunk)]);
-    for (unsigned row = 0; row < 8u * product.bands; ++row) {
-      const uint32_t* a = exchange.words[registerOfA(product, row / 8, chunk)] + row % 8 * 4;
-      Words sum = loadRow(exchange, row);
-      for (unsigned i = 0; i < 4; ++i)
-        sum += countBits(product.mode == Mode::Xor ? b[i] ^ a[i] : b[i] & a[i]);
-      storeRow(exchange, row, sum);
-    }
-  }
+  addBitProducts(exchange.words, product, &exchange.words[registerOfA(product, 0, 0)],
+                 &exchange.words[registerOfB(product, 0)]);
 }
 
 // A chain of fused multiply-adds, in the order of the depth. Here a register is two words.
@@ -360,20 +123,7 @@ HEDDLE_INLINED void multiplyQuadPairs(Exchange& exchange, uint32_t variant) {
   }
 }
 
-// Moving 8 x 8 matrices of 16-bit values. A register of all the lanes is one of them, row after row.
-
-using Tile = std::array<Halves, 8>;
-
-HEDDLE_INLINED Tile transpose(Tile tile) {
-  for (unsigned round = 0; round < 3; ++round) {
-    Tile from = tile;
-    for (unsigned i = 0; i < 4; ++i) {
-      tile[2 * i] = __builtin_shufflevector(from[i], from[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
-      tile[2 * i + 1] = __builtin_shufflevector(from[i], from[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
-    }
-  }
-  return tile;
-}
+// Moving 8 x 8 matrices of 16-bit values.
 
 HEDDLE_INLINED void storeTile(Exchange& exchange, unsigned word, const Tile& tile) {
   std::memcpy(exchange.words[word], &tile, sizeof tile);
@@ -402,43 +152,6 @@ HEDDLE_INLINED void storeMatrices(Exchange& exchange, uint32_t variant) {
 
 HEDDLE_INLINED void transposeMatrix(Exchange& exchange, uint32_t) {
   storeTile(exchange, 0, transpose(load<Tile>(exchange.words[0])));
-}
-
-// Entry points.
-
-using WarpFunction = void (*)(Exchange& exchange, uint32_t variant);
-
-// PTX leaves a partial warp undefined. Absent lanes stand in as copies of one that came, so that every
-// address is one the program gave.
-void runOnPartialWarp(LaneFunction function, Exchange& exchange, uint32_t lanes, uint32_t variant) {
-  Exchange whole = exchange;
-  for (auto& words : whole.words)
-    forEachLane(~lanes, [&](unsigned lane) { words[lane] = words[std::countr_zero(lanes)]; });
-  function(whole, ~0u, variant);
-  for (unsigned word = 0; word < Exchange::kWords; ++word)
-    forEachLane(lanes, [&](unsigned lane) { exchange.words[word][lane] = whole.words[word][lane]; });
-}
-
-template <WarpFunction compute>
-void runPortably(Exchange& exchange, uint32_t lanes, uint32_t variant) {
-  if (~lanes) return runOnPartialWarp(runPortably<compute>, exchange, lanes, variant);
-  compute(exchange, variant);
-}
-
-#if defined(__x86_64__)
-template <WarpFunction compute>
-[[gnu::target("avx2,fma")]] void runWithAvx2(Exchange& exchange, uint32_t lanes, uint32_t variant) {
-  if (~lanes) return runPortably<compute>(exchange, lanes, variant);
-  compute(exchange, variant);
-}
-#endif
-
-template <WarpFunction compute>
-LaneFunction forThisHost() {
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return runWithAvx2<compute>;
-#endif
-  return runPortably<compute>;
 }
 
 }  // namespace

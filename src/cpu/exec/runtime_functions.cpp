@@ -58,8 +58,8 @@ std::vector<RuntimeFunction> listFunctions() {
       {"vprintf", print, true},  {"malloc", allocate, true},
       {"free", release, true},   {"__assertfail", assertionFailed, true},
   };
-  for (auto part :
-       {collectiveFunctions, deviceRuntimeFunctions, laneFunctions, matrixFunctions, samplerFunctions})
+  for (auto part : {bulkCopyFunctions, collectiveFunctions, deviceRuntimeFunctions, laneFunctions,
+                    matrixFunctions, samplerFunctions, warpgroupFunctions})
     std::ranges::copy(part(), std::back_inserter(all));
   return all;
 }

@@ -22,10 +22,12 @@ std::span<const RuntimeFunction> runtimeFunctions();
 bool isSystemFunction(std::string_view name);
 
 // The parts of that list.
+std::vector<RuntimeFunction> bulkCopyFunctions();
 std::vector<RuntimeFunction> collectiveFunctions();
 std::vector<RuntimeFunction> deviceRuntimeFunctions();
 std::vector<RuntimeFunction> laneFunctions();
 std::vector<RuntimeFunction> matrixFunctions();
 std::vector<RuntimeFunction> samplerFunctions();
+std::vector<RuntimeFunction> warpgroupFunctions();
 
 }  // namespace heddle::cpu

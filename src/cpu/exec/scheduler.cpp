@@ -56,13 +56,16 @@ void Scheduler::suspend(unsigned index, Strand strand) {
   suspended_ |= strand.lanes;
   switch (strand.site->kind) {
     case Site::Kind::Step: return merge(warp.ready, strand);
-    case Site::Kind::Poll: return merge(warp.polling, strand);
+    case Site::Kind::Poll:
+      polledMemory_ |= Awaited{strand.site->variant} == Awaited::Memory;
+      return merge(warp.polling, strand);
     case Site::Kind::Collective: return merge(warp.atCollective, strand);
     default: return merge(warp.atBarrier, strand);
   }
 }
 
 Scheduler::Status Scheduler::run() {
+  polledMemory_ = false;
   for (unsigned round = 0; round < kPollingRounds;) {
     bool ran = false, polled = false;
     for (unsigned index = 0; index < warpCount_; ++index) ran |= runWarp(index);

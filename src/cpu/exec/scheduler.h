@@ -28,6 +28,12 @@ class Scheduler {
 
   void suspend(unsigned warp, Strand strand);
 
+  uint32_t liveLanes(unsigned warp) const { return warps_[warp].alive; }
+
+  // After run() has returned Polling: whether a thread polled memory, and where a warp's lanes now are.
+  bool polledMemory() const { return polledMemory_; }
+  const std::vector<Strand>& pollingStrands(unsigned warp) const { return warps_[warp].ready; }
+
   // A site at which a deadlocked block is stuck.
   const Site& stuckSite() const;
 
@@ -56,6 +62,7 @@ class Scheduler {
   std::array<Barrier, kBarriers> barriers_;
   unsigned warpCount_ = 0, liveWarps_ = 0;
   uint32_t suspended_ = 0;  // by the strand that is running
+  bool polledMemory_ = false;
 };
 
 }  // namespace heddle::cpu

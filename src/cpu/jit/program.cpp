@@ -102,7 +102,7 @@ struct Specialization {
 }  // namespace
 
 struct Program::State {
-  void compile(const ptx::Function& kernel, Dim3 block, Specialization& result) const;
+  void compile(const ptx::Function& kernel, Dim3 block, bool clustered, Specialization& result) const;
 
   std::unique_ptr<ptx::Module> module;
   std::string digest;
@@ -112,7 +112,7 @@ struct Program::State {
   std::vector<VariableInfo> variables;
 
   std::mutex mutex;
-  std::map<std::pair<size_t, Dim3>, Specialization> specializations;
+  std::map<std::tuple<size_t, Dim3, bool>, Specialization> specializations;
 };
 
 Program::Program(std::span<const std::string_view> units) : state_(std::make_unique<State>()) {
@@ -139,27 +139,28 @@ void Program::initializeData(std::byte* data) const {
   cpu::initializeData(*state_->module, state_->data, data);
 }
 
-const KernelCode& Program::code(size_t kernel, Dim3 block) {
+const KernelCode& Program::code(size_t kernel, Dim3 block, bool clustered) {
   std::unique_lock all(state_->mutex);
-  Specialization& specialization = state_->specializations[{kernel, block}];
+  Specialization& specialization = state_->specializations[{kernel, block, clustered}];
   all.unlock();
   std::lock_guard one(specialization.mutex);
-  if (!specialization.object) state_->compile(*state_->entries.at(kernel), block, specialization);
+  if (!specialization.object) state_->compile(*state_->entries.at(kernel), block, clustered, specialization);
   return specialization.code;
 }
 
-void Program::State::compile(const ptx::Function& kernel, Dim3 block, Specialization& result) const {
+void Program::State::compile(const ptx::Function& kernel, Dim3 block, bool clustered,
+                             Specialization& result) const {
   auto started = std::chrono::steady_clock::now();
   bool wide = choiceSetting("HEDDLE_SCHEDULE", {"wide", "stepped"}) == "wide";
   static const std::string& build = *new std::string(buildStamp(ownBinary()) + hostDescription());
-  std::string key = heddle::digest(
-      format("{} {} {} {} {} {} {}", build, digest, kernel.index, block.x, block.y, block.z, wide));
+  std::string key = heddle::digest(format("{} {} {} {} {} {} {} {}", build, digest, kernel.index, block.x,
+                                          block.y, block.z, clustered, wide));
 
   Cache cache("kernels", kCodeCacheBytes);
   auto compiled = loadCached(cache, key);
   bool cached = compiled.has_value();
   if (!cached) {
-    compiled = compileKernel({*module, data, kernel, block, isSystemFunction}, wide);
+    compiled = compileKernel({*module, data, kernel, block, isSystemFunction, clustered}, wide);
     storeCached(cache, key, *compiled);
   }
   const LoadedObject& object = result.object.emplace(std::move(compiled->object));

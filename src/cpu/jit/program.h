@@ -56,7 +56,7 @@ class Program {
 
   // Machine code for a kernel and block shape, valid while the program lives. Throws an Error that names
   // the instruction and its line if the kernel uses something that the CPU device lacks.
-  const KernelCode& code(size_t kernel, Dim3 block);
+  const KernelCode& code(size_t kernel, Dim3 block, bool clustered);
 
  private:
   struct State;

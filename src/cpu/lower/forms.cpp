@@ -9,8 +9,9 @@ namespace {
 using llvm::StringRef;
 
 constexpr std::span<const Form> (*kFamilies[])() = {
-    approximateForms, atomicForms, bitForms,    compareForms, controlForms,     convertForms, floatingForms,
-    integerForms,     matrixForms, memoryForms, moveForms,    synchronizeForms, textureForms, videoForms,
+    approximateForms, atomicForms,      bitForms,      bulkCopyForms, clusterForms, compareForms,
+    controlForms,     convertForms,     floatingForms, integerForms,  matrixForms,  memoryForms,
+    moveForms,        synchronizeForms, textureForms,  videoForms,
 };
 
 constexpr std::pair<StringRef, StringRef> kModifierSets[] = {
@@ -33,19 +34,25 @@ constexpr std::pair<StringRef, StringRef> kModifierSets[] = {
     {"$evict", "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"},
     {"$evict2", "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last"},
     {"$image", "1d|2d|3d|a1d|a2d"},
+    {"$rank", "1d|2d|3d|4d|5d"},
     {"$prefetch", "L2::64B|L2::128B|L2::256B"},
 };
 
 // The opcodes of PTX 8 that have no form here.
 constexpr StringRef kOpcodesLacked[] = {
-    "getctarank", "mapa", "multimem", "setmaxnreg",           "sured", "tensormap", "istypep",
-    "wgmma",      "wmma", "tcgen05",  "clusterlaunchcontrol",
+    "multimem", "sured", "istypep", "wmma", "tcgen05", "clusterlaunchcontrol",
 };
 
 struct ParsedForm {
   struct Group {
     llvm::SmallVector<StringRef, 4> choices;
     bool optional;
+
+    bool accepts(StringRef word) const {
+      return llvm::any_of(choices, [&](StringRef choice) {
+        return choice.consume_back("*") ? word.starts_with(choice) : word == choice;
+      });
+    }
   };
 
   std::vector<Group> groups;
@@ -55,8 +62,7 @@ struct ParsedForm {
   bool matches(const ptx::Instruction& instruction) const {
     llvm::SmallVector<StringRef, 8> left(instruction.modifiers.begin(), instruction.modifiers.end());
     for (const Group& group : groups) {
-      auto* found =
-          llvm::find_if(left, [&](StringRef word) { return llvm::is_contained(group.choices, word); });
+      auto* found = llvm::find_if(left, [&](StringRef word) { return group.accepts(word); });
       if (found != left.end())
         left.erase(found);
       else if (!group.optional)

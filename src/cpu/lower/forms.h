@@ -8,8 +8,8 @@
 namespace heddle::cpu {
 
 // The syntax is the ISA manual's: "add{.sat}.s32|u32 d,a,b{,c}". Braces mark what is optional, bars
-// separate alternatives, and $name stands for a set of them (see forms.cpp). Modifiers match in any
-// order, as they do for NVIDIA's assembler.
+// separate alternatives, $name stands for a set of them (see forms.cpp), and a final * for any ending.
+// Modifiers match in any order, as they do for NVIDIA's assembler.
 struct Form {
   std::string_view syntax;
   void (*lower)(Statement& s);
@@ -18,6 +18,8 @@ struct Form {
 std::span<const Form> approximateForms();
 std::span<const Form> atomicForms();
 std::span<const Form> bitForms();
+std::span<const Form> bulkCopyForms();
+std::span<const Form> clusterForms();
 std::span<const Form> compareForms();
 std::span<const Form> controlForms();
 std::span<const Form> convertForms();

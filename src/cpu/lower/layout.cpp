@@ -31,7 +31,8 @@ bool allowsHostFlushing(const ptx::Instruction& instruction) {
   auto has = [&](std::initializer_list<std::string_view> words) {
     return std::ranges::find_first_of(instruction.modifiers, words) != instruction.modifiers.end();
   };
-  if (instruction.opcode == "mma") return false;  // it scales narrow floats through subnormal ones
+  // These scale narrow floats through subnormal ones, or do not say what they add.
+  if (instruction.opcode.ends_with("mma") || has({"reduce"})) return false;
   constexpr std::string_view kMoves[] = {"ld", "st", "mov", "selp", "copysign", "tex", "tld4"};
   if (std::ranges::count(kMoves, instruction.opcode) || !has({"f32", "f64", "bf16", "bf16x2", "tf32"}))
     return true;
@@ -92,6 +93,24 @@ class KernelWalker {
   std::unordered_set<const ptx::Function*> running_;
 };
 
+// A wgmma updates up to 128 registers. Were they values, each one would be copied out and back at every
+// instruction and saved at every pause; so they live in memory, in the order in which it wants them.
+Segment layOutAccumulators(const KernelLayout& layout) {
+  constexpr uint64_t kMostRegisters = 128;
+  Segment accumulators;
+  for (const ptx::Function* function : layout.functions)
+    for (const ptx::Instruction& instruction : function->body) {
+      if (instruction.opcode != "wgmma" || instruction.operands.empty()) continue;
+      if (!accumulators.end()) accumulators = Segment(kMostRegisters * kRegisterBytes);
+      if (!layout.recursive.empty()) continue;  // each call has registers of its own
+      for (const ptx::Operand& member : instruction.operands[0].parts)
+        if (member.isRegister() && member.variable->bytes() == 4 && member.variable->vector == 1 &&
+            !accumulators.contains(*member.variable))
+          accumulators.add(*member.variable, kRegisterBytes, kRegisterBytes);
+    }
+  return accumulators;
+}
+
 }  // namespace
 
 void Segment::add(const ptx::Variable& variable, uint64_t bytes, uint64_t alignment) {
@@ -151,6 +170,7 @@ KernelLayout layOutKernel(const ptx::Module& module, const ptx::Function& kernel
   walker.visit(kernel);
   layout.hostFlushes = walker.wantsFlushing && walker.allowsFlushing;
   layout.growsStack |= !layout.recursive.empty();
+  layout.accumulators = layOutAccumulators(layout);
 
   layout.staticSharedBytes = layout.shared.end() - kFirstSharedAddress;
   uint64_t alignment = 16;

@@ -41,6 +41,7 @@ struct KernelLayout {
   std::vector<const ptx::Function*> recursive;               // at least one of every cycle
   std::unordered_map<const ptx::Function*, Segment> frames;  // local variables
   Segment shared;
+  Segment accumulators;  // for a warp: room for any one wgmma's, then the registers that stay there
   uint64_t staticSharedBytes = 0;
   uint64_t dynamicSharedAddress = 0;
   uint64_t frameAlignment = 16;

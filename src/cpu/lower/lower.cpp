@@ -200,6 +200,7 @@ llvm::Function& lowerKernel(const KernelSource& source, llvm::Module& target, Ke
                 llvm::demangle(source.kernel.name), layout.localBytes, kMaxLocalBytes);
   plan.sharedBytes = layout.dynamicSharedAddress;
   plan.localBytes = layout.localBytes;
+  plan.accumulatorBytes = layout.accumulators.end();
   plan.growsStack = layout.growsStack;
   plan.flushes = layout.hostFlushes;
 

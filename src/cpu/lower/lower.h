@@ -17,6 +17,7 @@ struct KernelSource {
   const ptx::Function& kernel;
   Dim3 block;
   bool (*isSystemFunction)(std::string_view name);  // one that the device supplies, such as vprintf
+  bool clustered = false;                           // its clusters have several blocks
 };
 
 // Adds the kernel and all that it calls to `target`, and records in `plan` the memory they need. Throws an

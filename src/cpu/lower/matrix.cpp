@@ -1,4 +1,4 @@
-// The tensor-core instructions. Each is one call that serves the warp: see src/cpu/exec/matrix.cpp.
+// The tensor-core instructions. Each is one call that serves the warp: see src/cpu/exec/tensor_core.h.
 #include "cpu/abi/matrix.h"
 
 #include <bit>
@@ -114,6 +114,70 @@ void lowerMatrixStore(Statement& s) {
   callWarp(s, "storeMatrices", transfer, inputs, 0);
 }
 
+// The offset of the registers among the accumulators, if they lie there in this order.
+std::optional<uint64_t> placeOfRegisters(const Statement& s, llvm::ArrayRef<ptx::Operand> registers) {
+  const Segment& accumulators = s.scope.layout.accumulators;
+  for (auto [index, each] : llvm::enumerate(registers))
+    if (!each.isRegister() || !accumulators.contains(*each.variable) ||
+        accumulators.offset(*each.variable) !=
+            accumulators.offset(*registers[0].variable) + index * kRegisterBytes)
+      return std::nullopt;
+  return accumulators.offset(*registers[0].variable);
+}
+
+WarpgroupProduct describeWarpgroupProduct(const Statement& s) {
+  llvm::StringRef shape =
+      *llvm::find_if(s.instruction.modifiers, [](auto each) { return each.starts_with("m64n"); });
+  auto [columnText, depthText] = shape.drop_front(4).split('k');
+  unsigned columns = 0, depth = 0;
+  if (columnText.getAsInteger(10, columns) || depthText.getAsInteger(10, depth) || !columns || columns % 8 ||
+      columns > 256 || depth * s.type(1).bits != 256 || s.type(1).bits != s.type(2).bits)
+    s.fail("its shape does not suit its types");
+  WarpgroupProduct product{matrixElement(s.type(1)), matrixElement(s.type(2)),
+                           static_cast<uint8_t>(columns / 8)};
+  product.halfSums = s.type() == ptx::kF16;
+  product.saturates = s.has("satfinite");
+  product.registersOfA = s.operand(1).kind == ptx::Operand::Kind::Vector;
+  if (s.operandCount() > 4) product.negates = (s.operand(4).value < 0) != (s.operand(5).value < 0);
+  if (s.type(1).bits != 16) return product;
+  if (s.operandCount() != 8u - product.registersOfA)
+    s.fail("it needs a transpose flag for each operand in shared memory");
+  product.transposesA = !product.registersOfA && s.operand(6).value;
+  product.transposesB = s.instruction.operands.back().value != 0;
+  return product;
+}
+
+// Each warp computes its sixteen rows at once, which is one of the timings that the waits allow.
+void lowerWarpgroupProduct(Statement& s) {
+  WarpgroupProduct product = describeWarpgroupProduct(s);
+  auto sums = s.members(0, product.tiles * (product.halfSums ? 2 : 4));
+  std::optional<uint64_t> place = placeOfRegisters(s, sums);
+  Values inputs{threadArgument(s.b), s.b.getInt32(place.value_or(0)), s.read(3, ptx::kPred),
+                s.read(2, ptx::kB64)};
+  readRegisters(s, 1, product.registersOfA ? 4 : 1, product.registersOfA ? ptx::kB32 : ptx::kB64, inputs);
+  if (place) {
+    callWarp(s, "wgmma", product, inputs, 0);
+    return;
+  }
+  for (auto [index, sum] : llvm::enumerate(sums))
+    s.b.CreateStore(s.read(sum, ptx::kB32), s.accumulatorAt(index * kRegisterBytes));
+  callWarp(s, "wgmma", product, inputs, 0);
+  for (auto [index, sum] : llvm::enumerate(sums))
+    s.write(sum, s.b.CreateLoad(s.b.getInt32Ty(), s.accumulatorAt(index * kRegisterBytes)));
+}
+
+// A GPU's four warps multiply in step, so kernels let one thread say that all are done with a buffer.
+void lowerWarpgroupWait(Statement& s) {
+  Builder& b = s.b;
+  if (s.scope.source.block.count() < kWarpgroupSize)
+    s.fail(format("a warpgroup is {} threads, and the block has {}", kWarpgroupSize,
+                  s.scope.source.block.count()));
+  Value* id =
+      b.CreateAdd(b.CreateUDiv(threadArgument(b), b.getInt32(kWarpgroupSize)), b.getInt32(kNamedBarriers));
+  emitMarker(b, Marker::Barrier, b.getInt32Ty(), {id, b.getInt32(kWarpgroupSize), b.getFalse()});
+}
+
+#define HEDDLE_WGMMA "wgmma.mma_async.sync.aligned.m64n*"
 constexpr Form kMatrixForms[] = {
     {"mma.sync.aligned.m8n8k4.row|col.row|col.f16.f16.f16|f32.f16|f32 d,a,b,c", lowerQuadPairProduct},
     {"mma.sync.aligned.m16n8k8|m16n8k16.row.col.f16.f16.f16|f32.f16|f32 d,a,b,c", lowerMatrixProduct},
@@ -133,7 +197,17 @@ constexpr Form kMatrixForms[] = {
     {"stmatrix.sync.aligned.m8n8.x1|x2|x4{.trans}{.shared|shared::cta}.b16 [a],b", lowerMatrixStore},
     {"movmatrix.sync.aligned.m8n8.trans.b16 d,a",
      [](Statement& s) { s.write(callWarp(s, "transposeMatrix", 0u, s.read(1, ptx::kB32), 1)[0]); }},
+
+    {HEDDLE_WGMMA ".f16|f32.f16.f16 d,a,b,add,signA,signB{,transposeA},transposeB", lowerWarpgroupProduct},
+    {HEDDLE_WGMMA ".f32.bf16.bf16 d,a,b,add,signA,signB{,transposeA},transposeB", lowerWarpgroupProduct},
+    {HEDDLE_WGMMA ".f32.tf32.tf32 d,a,b,add,signA,signB", lowerWarpgroupProduct},
+    {HEDDLE_WGMMA ".f16|f32.e4m3|e5m2.e4m3|e5m2 d,a,b,add,signA,signB", lowerWarpgroupProduct},
+    {HEDDLE_WGMMA "{.satfinite}.s32.s8|u8.s8|u8 d,a,b,add", lowerWarpgroupProduct},
+    {HEDDLE_WGMMA ".s32.b1.b1.and.popc d,a,b,add", lowerWarpgroupProduct},
+    {"wgmma.fence|commit_group.sync.aligned", lowerNothing},
+    {"wgmma.wait_group.sync.aligned n", lowerWarpgroupWait},
 };
+#undef HEDDLE_WGMMA
 
 }  // namespace
 

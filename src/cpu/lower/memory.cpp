@@ -1,6 +1,6 @@
 // Loads, stores, copies and fences. A vector access becomes one access for each element; the widener
 // puts neighbours back together.
-#include "cpu/abi/lane_functions.h"
+
 #include "cpu/lower/forms.h"
 
 namespace heddle::cpu {
@@ -135,18 +135,6 @@ void lowerAsyncCopy(Statement& s) {
   });
 }
 
-void lowerBulkCopy(Statement& s) {
-  s.callLanes(
-      "copyBytes", 0,
-      {s.pointer(s.operand(0), s.space(0)), s.pointer(s.operand(1), s.space(1)), s.read(2, ptx::kB32)}, 0);
-}
-
-void lowerBulkCopyToShared(Statement& s) {
-  lowerBulkCopy(s);
-  s.callLanes("mbarrier", static_cast<uint32_t>(BarrierObjectOperation::Complete),
-              {s.pointer(s.operand(3), ptx::Space::Shared), s.read(2, ptx::kB32)}, 0);
-}
-
 void lowerFence(Statement& s) {
   emitFence(s, s.is("membar") || s.has("sc") ? AtomicOrdering::SequentiallyConsistent
                                              : AtomicOrdering::AcquireRelease);
@@ -165,15 +153,10 @@ constexpr Form kMemoryForms[] = {
      lowerAsyncCopy},
     {"cp.async.commit_group|wait_all", lowerNothing},
     {"cp.async.wait_group n", lowerNothing},
-    {"cp.async.bulk.$shared.global|shared::cta.mbarrier::complete_tx::bytes{.L2::cache_hint} "
-     "[d],[a],size,[object]{,policy}",
-     lowerBulkCopyToShared},
-    {"cp.async.bulk.global.shared::cta.bulk_group{.L2::cache_hint} [d],[a],size{,policy}", lowerBulkCopy},
-    {"cp.async.bulk.prefetch.L2.global{.L2::cache_hint} [a],size{,policy}", lowerNothing},
-    {"cp.async.bulk.commit_group", lowerNothing},
-    {"cp.async.bulk.wait_group{.read} n", lowerNothing},
     {"membar.cta|gl|sys", lowerFence},
-    {"fence{.sc|acq_rel|acquire|release}.$scope", lowerFence},
+    {"fence{.sc|acq_rel|acquire|release}{.sync_restrict::*}.$scope", lowerFence},
+    {"fence.proxy.async::generic.acquire|release.sync_restrict::*.cluster", lowerNothing},
+    {"fence.proxy.tensormap::generic.acquire|release.$scope {[a]}{,size}", lowerFence},
     {"fence|membar.proxy.alias|async{.global|$shared}", lowerNothing},
     {"fence.mbarrier_init.release.cluster", lowerNothing},
     {"prefetch|prefetchu{.$space}{.L1|L2|$evict2|tensormap} [a]", lowerNothing},

@@ -30,7 +30,11 @@ Value* windowStart(Statement& s) {
 
 void lowerConvertAddress(Statement& s) {
   Value* address = s.read(1, ptx::kB64);
-  s.write(s.has("to") ? s.b.CreateSub(address, windowStart(s)) : s.b.CreateAdd(address, windowStart(s)));
+  if (s.has("to")) return s.write(s.b.CreateSub(address, windowStart(s)));
+  // A block of lower rank has negative addresses, whose sign a 32-bit register loses.
+  if (s.scope.source.clustered && s.space() == ptx::Space::Shared)
+    address = s.b.CreateSExt(s.read(1, ptx::kB32), s.b.getInt64Ty());
+  s.write(s.b.CreateAdd(address, windowStart(s)));
 }
 
 Value* isInWindow(Statement& s, ptx::Space space) {
@@ -50,11 +54,24 @@ Value* isInWindow(Statement& s, ptx::Space space) {
   return b.CreateICmpULT(offset, b.CreateZExt(size, b.getInt64Ty()));
 }
 
+Value* isInCluster(Statement& s) {
+  if (!s.scope.source.clustered) return isInWindow(s, ptx::Space::Shared);
+  Builder& b = s.b;
+  auto wide = [&](std::string_view name) {
+    return b.CreateZExt(readSpecialRegister(s, name), b.getInt64Ty());
+  };
+  Value* offset =
+      b.CreateSub(s.read(1, ptx::kB64), b.CreatePtrToInt(s.windowOf(ptx::Space::Shared), b.getInt64Ty()));
+  Value* rank =
+      b.CreateAdd(b.CreateAShr(offset, llvm::Log2_32(kSharedWindowBytes)), wide("%cluster_ctarank"));
+  return b.CreateICmpULT(rank, wide("%cluster_nctarank"));
+}
+
 void lowerIsSpace(Statement& s) {
   using enum ptx::Space;
+  if (s.has("shared::cluster")) return s.write(isInCluster(s));
   if (s.space() != Global) return s.write(isInWindow(s, s.space()));
-  s.write(
-      s.b.CreateNot(s.b.CreateOr({isInWindow(s, Shared), isInWindow(s, Local), isInWindow(s, Constant)})));
+  s.write(s.b.CreateNot(s.b.CreateOr({isInCluster(s), isInWindow(s, Local), isInWindow(s, Constant)})));
 }
 
 constexpr Form kMoveForms[] = {

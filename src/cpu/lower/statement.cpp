@@ -75,7 +75,24 @@ llvm::AllocaInst* Statement::storageOf(const ptx::Variable& variable, unsigned m
   return slot;
 }
 
-llvm::AllocaInst* Statement::registerOf(const ptx::Operand& named) {
+Value* Statement::accumulatorAt(uint64_t offset) {
+  if (!scope.accumulators) {
+    Builder entry(&scope.target.getEntryBlock(), scope.target.getEntryBlock().begin());
+    entry.SetCurrentDebugLocation({});
+    auto scaled = [&](Value* index, uint64_t bytes) {
+      return entry.CreateMul(entry.CreateZExt(index, b.getInt64Ty()), b.getInt64(bytes));
+    };
+    Value* all = emitBlockField(entry, b.getPtrTy(), offsetof(BlockState, accumulators));
+    Value* warp = entry.CreatePtrAdd(
+        all, scaled(entry.CreateLShr(threadArgument(entry), 5), scope.layout.accumulators.end()));
+    scope.accumulators = entry.CreatePtrAdd(warp, scaled(emitLane(entry), 4));
+  }
+  return offsetBy(scope.accumulators, offset);
+}
+
+Value* Statement::registerOf(const ptx::Operand& named) {
+  if (const Segment& accumulators = scope.layout.accumulators; accumulators.contains(*named.variable))
+    return accumulatorAt(accumulators.offset(*named.variable));
   if (named.variable->vector == 1) return storageOf(*named.variable, 0);
   size_t member = named.selector.size() == 1 ? kMemberNames.find(named.selector) : std::string_view::npos;
   if (member == std::string_view::npos) fail(format("`{}` is a vector", named.name));
@@ -93,8 +110,7 @@ Value* Statement::read(const ptx::Operand& source, ptx::Type type) {
       break;
     case OperandKind::Variable:
       if (source.isRegister()) {
-        llvm::AllocaInst* slot = registerOf(source);
-        bits = b.CreateLoad(slot->getAllocatedType(), slot);
+        bits = b.CreateLoad(b.getIntNTy(source.variable->type.totalBits()), registerOf(source));
       } else {
         bits = addressOf(*source.variable);
       }
@@ -112,8 +128,8 @@ void Statement::write(const ptx::Operand& destination, Value* value, ptx::Type t
   if (destination.kind == OperandKind::Sink) return;
   if (destination.kind == OperandKind::Special) fail(format("`{}` is not declared", destination.name));
   if (!destination.isRegister()) fail("its destination is not a register");
-  llvm::AllocaInst* slot = registerOf(destination);
-  b.CreateStore(b.CreateIntCast(bitsOf(value), slot->getAllocatedType(), type.isSigned()), slot);
+  llvm::Type* held = b.getIntNTy(destination.variable->type.totalBits());
+  b.CreateStore(b.CreateIntCast(bitsOf(value), held, type.isSigned()), registerOf(destination));
 }
 
 void Statement::writePair(Value* first, Value* second) {

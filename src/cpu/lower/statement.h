@@ -29,6 +29,7 @@ struct FunctionScope {
   llvm::BasicBlock* epilogue = nullptr;
   Value* frame = nullptr;                                       // the local address of this call's variables
   Value* stack = nullptr;                                       // holds the local address past them
+  Value* accumulators = nullptr;                                // the cell of the first one
   Value* carry = nullptr;                                       // holds the flag of add.cc
   std::optional<llvm::DenseSet<const ptx::Variable*>> flushed;  // registers that hold no subnormal number
 };
@@ -81,6 +82,9 @@ class Statement {
     return b.CreateConstGEP1_64(b.getInt8Ty(), pointer, bytes);
   }
 
+  // This thread's cell of the register at `offset` in its warp's accumulators.
+  Value* accumulatorAt(uint64_t offset);
+
   Values readParameter(const ptx::Operand& operand, uint64_t bytes);
   void writeParameter(const ptx::Operand& operand, llvm::ArrayRef<Value*> words);
 
@@ -104,10 +108,13 @@ class Statement {
 
  private:
   llvm::AllocaInst* storageOf(const ptx::Variable& variable, unsigned member);
-  llvm::AllocaInst* registerOf(const ptx::Operand& operand);
+  Value* registerOf(const ptx::Operand& operand);
 };
 
 // The value of %tid.x and its kin.
 Value* readSpecialRegister(Statement& s, const ptx::Operand& operand);
+inline Value* readSpecialRegister(Statement& s, std::string_view name) {
+  return readSpecialRegister(s, {.kind = ptx::Operand::Kind::Special, .name = name});
+}
 
 }  // namespace heddle::cpu

@@ -6,7 +6,7 @@ namespace heddle::cpu {
 namespace {
 
 Value* emitBarrier(Statement& s, unsigned first, size_t operands, Value* predicate) {
-  Value* id = s.b.CreateAnd(s.read(first, ptx::kB32), kBarriers - 1);
+  Value* id = s.b.CreateAnd(s.read(first, ptx::kB32), kNamedBarriers - 1);
   Value* count = operands > 1 ? s.read(first + 1, ptx::kB32) : s.b.getInt32(0);
   if (s.has("arrive")) return emitMarker(s.b, Marker::Arrive, s.b.getVoidTy(), {id, count});
   return emitMarker(s.b, Marker::Barrier, s.b.getInt32Ty(), {id, count, predicate});
@@ -18,14 +18,6 @@ void lowerBarrierReduction(Statement& s) {
   Value* predicate = s.read(s.operandCount() - 1, ptx::kPred);
   Value* count = emitBarrier(s, 1, s.operandCount() - 2, s.has("and") ? s.b.CreateNot(predicate) : predicate);
   s.write(s.has("popc") ? count : s.has("and") ? s.b.CreateIsNull(count) : s.b.CreateIsNotNull(count));
-}
-
-// Blocks do not run together, so only a cluster of one can meet. Cooperative groups reach this from any
-// thread_group::sync.
-void lowerClusterWait(Statement& s) {
-  Value* blocks = readSpecialRegister(s, {.kind = ptx::Operand::Kind::Special, .name = "%cluster_nctarank"});
-  s.when(s.b.CreateICmpUGT(blocks, s.b.getInt32(1)), [&] { emitAbort(s.b, Abort::ClusterBarrier); });
-  emitMarker(s.b, Marker::Barrier, s.b.getInt32Ty(), {s.b.getInt32(0), s.b.getInt32(0), s.b.getFalse()});
 }
 
 Value* activeMask(Statement& s) { return emitMarker(s.b, Marker::ActiveMask, s.b.getInt32Ty()); }
@@ -106,8 +98,11 @@ void lowerObjectTest(Statement& s) {
                       ? s.read(2, ptx::kB32)
                       : s.b.CreateTrunc(s.b.CreateLShr(s.read(2, ptx::kB64), 63), s.b.getInt32Ty());
   Value* complete = updateBarrierObject(s, BarrierObjectOperation::Test, 1, parity)[0];
-  llvm::cast<llvm::Instruction>(llvm::cast<llvm::User>(complete)->getOperand(0))
-      ->setMetadata(kObservesOthers, llvm::MDNode::get(s.b.getContext(), {}));
+  if (s.has("try_wait"))
+    s.when(s.b.CreateIsNull(complete), [&] { emitPoll(s.b, Awaited::BarrierObject); });
+  else
+    llvm::cast<llvm::Instruction>(llvm::cast<llvm::User>(complete)->getOperand(0))
+        ->setMetadata(kObservesOthers, llvm::MDNode::get(s.b.getContext(), {}));
   s.write(s.b.CreateIsNotNull(complete));
 }
 
@@ -120,8 +115,6 @@ constexpr Form kSynchronizeForms[] = {
     {"bar|barrier{.cta}.sync{.aligned} id{,count}", lowerBarrier},
     {"bar|barrier{.cta}.arrive{.aligned} id,count", lowerBarrier},
     {"bar|barrier{.cta}.red.popc|and|or{.aligned}.u32|pred d,id{,count},p", lowerBarrierReduction},
-    {"barrier.cluster.arrive{.release|relaxed}{.aligned}", lowerNothing},
-    {"barrier.cluster.wait{.acquire}{.aligned}", lowerClusterWait},
     {"bar.warp.sync members",
      [](Statement& s) { emitMarker(s.b, Marker::SyncWarp, s.b.getVoidTy(), memberMask(s)); }},
     {"activemask.b32 d", [](Statement& s) { s.write(activeMask(s)); }},
@@ -132,6 +125,7 @@ constexpr Form kSynchronizeForms[] = {
     {"match.any|all.sync.b32|b64 d,a,members", lowerMatch},
     {"redux.sync.add|min|max|and|or|xor.u32|s32|b32 d,a,members", lowerWarpReduction},
     {"elect.sync d,members", lowerElect},
+    {"setmaxnreg.inc|dec.sync.aligned.u32 count", lowerNothing},
     // PTX lets a sleep be as short as zero. The fence marks a loop around it as one that waits for others.
     {"nanosleep.u32 t",
      [](Statement& s) { s.b.CreateFence(llvm::AtomicOrdering::Acquire, llvm::SyncScope::SingleThread); }},

@@ -15,6 +15,7 @@ bool isInBlockMemory(const Value* pointer) {
   return isBlockField(object, offsetof(BlockState, shared)) ||
          isBlockField(object, offsetof(BlockState, local)) ||
          isBlockField(object, offsetof(BlockState, frames)) ||
+         isBlockField(object, offsetof(BlockState, accumulators)) ||
          isBlockField(object, offsetof(BlockState, exchanges));
 }
 

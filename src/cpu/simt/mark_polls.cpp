@@ -87,7 +87,7 @@ void addPoll(BasicBlock* preheader, BasicBlock* header, BasicBlock* latch) {
     round->addIncoming(from == preheader ? b.getInt32(0) : next, from);
   b.SetInsertPoint(
       SplitBlockAndInsertIfThen(b.CreateIsNull(b.CreateAnd(next, kRoundsBetweenPolls - 1)), back, false));
-  emitMarker(b, Marker::Poll, b.getVoidTy());
+  emitPoll(b, Awaited::Memory);
 }
 
 }  // namespace

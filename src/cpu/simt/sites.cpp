@@ -23,10 +23,11 @@ void storeWords(Builder& b, iterator_range<Use*> words) {
     b.CreateStore(b.CreateZExt(word, b.getInt32Ty()), wordCell(b, index));
 }
 
+uint32_t constantOf(Value* value) { return cast<ConstantInt>(value)->getZExtValue(); }
+
 SiteRequest callRequest(Builder& b, Site::Kind kind, iterator_range<Use*> operands) {
   storeWords(b, drop_begin(operands, 2));
-  return {kind, cast<Constant>(operands.begin()[0]),
-          static_cast<uint32_t>(cast<ConstantInt>(operands.begin()[1])->getZExtValue())};
+  return {kind, cast<Constant>(operands.begin()[0]), constantOf(operands.begin()[1])};
 }
 
 }  // namespace
@@ -66,7 +67,7 @@ SiteRequest emitRequest(Builder& b, CallInst& call) {
       storeRequest(request);
       return {marker == Marker::Barrier ? Barrier : Arrive, nullptr, !call.use_empty()};
     }
-    case Marker::Poll: return {Poll};
+    case Marker::Poll: return {Poll, nullptr, constantOf(call.getArgOperand(0))};
     case Marker::ActiveMask: return {Step, laneFunction(module, "activeMask")};
     case Marker::SyncWarp: return {Collective};
     case Marker::Shuffle:

@@ -133,6 +133,10 @@ CallInst* emitRuntimeCall(Builder& b, StringRef name, Type* result, ArrayRef<Val
   return b.CreateCall(runtimeFunction(module, name, typeOfCall(result, arguments)), arguments);
 }
 
+void emitPoll(Builder& b, Awaited awaited) {
+  emitMarker(b, Marker::Poll, b.getVoidTy(), b.getInt32(static_cast<uint32_t>(awaited)));
+}
+
 void emitAbort(Builder& b, Abort reason) {
   emitRuntimeCall(b, "abort", b.getVoidTy(),
                   {blockArgument(b), threadArgument(b), b.getInt32(static_cast<uint32_t>(reason))})

@@ -19,7 +19,7 @@ enum class Marker {
   Exit,        // void (): ends the thread from inside a call
   Barrier,     // i32 (id, count or 0, i1 predicate): how many threads' predicates were true
   Arrive,      // void (id, count)
-  Poll,        // void (): the thread is waiting for another one
+  Poll,        // void (Awaited): the thread is waiting for another one
   ActiveMask,  // i32 ()
   // These wait for the lanes of their first operand.
   SyncWarp,  // void (members)
@@ -74,6 +74,7 @@ llvm::LoadInst* emitBlockField(Builder& b, llvm::Type* type, size_t offset);
 llvm::FunctionCallee runtimeFunction(llvm::Module& module, llvm::StringRef name, llvm::FunctionType* type);
 llvm::CallInst* emitRuntimeCall(Builder& b, llvm::StringRef name, llvm::Type* result,
                                 llvm::ArrayRef<llvm::Value*> arguments);
+void emitPoll(Builder& b, Awaited awaited);
 void emitAbort(Builder& b, Abort reason);  // ends the basic block
 llvm::Constant* laneFunction(llvm::Module& module, llvm::StringRef name);
 constexpr llvm::StringLiteral kRuntimePrefix = "heddle_";
