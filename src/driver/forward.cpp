@@ -7,6 +7,7 @@
 #include "driver/choice.h"
 #include "driver/error_text.h"
 #include "driver/substitute.h"
+#include "support/failed_call.h"
 #include "support/log.h"
 
 namespace heddle::driver {
@@ -36,13 +37,12 @@ struct Slot {
 };
 
 [[gnu::cold, gnu::noinline]] CUresult logFailure(const Slot& slot, CUresult status) {
-  if (logs(Log::Api)) {
-    std::string reason(recordedFailure());
-    const char* name = nullptr;
-    getErrorName(status, &name);
-    log(Log::Api, format("{} returned {}{}{}", slot.symbol, name ? name : "an unknown code",
-                         reason.empty() ? "" : ": ", reason));
-  }
+  std::string reason(recordedFailure());
+  const char* name = nullptr;
+  if (getErrorName(status, &name) != CUDA_SUCCESS || !name) name = "an unknown code";
+  observeFailure({slot.symbol, name, reason});
+  if (logs(Log::Api))
+    log(Log::Api, format("{} returned {}{}{}", slot.symbol, name, reason.empty() ? "" : ": ", reason));
   return status;
 }
 

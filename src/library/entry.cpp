@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "support/failed_call.h"
 #include "support/log.h"
 
 namespace heddle::library {
@@ -41,6 +42,7 @@ Failure currentFailure() {
 void explainFailure(const char* function, const char* status, const char* reason, bool watched) noexcept {
   static std::atomic<bool> reported;
   try {
+    if (watched && observeFailure({function, status, reason})) watched = false;
     if (logs(Log::Api))
       log(Log::Api, format("{} returned {}: {}", function, status, reason));
     else if (watched && !reported.exchange(true))

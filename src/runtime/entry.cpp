@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/context.h"
+#include "support/failed_call.h"
 #include "support/log.h"
 
 namespace heddle::runtime {
@@ -38,7 +39,8 @@ void reportFirst(const Failure& failure, const char* name) {
 cudaError_t record(const Failure& failure, const char* name, bool watched) noexcept {
   try {
     log(Log::Api, format("{} returned {}: {}", name, cudaGetErrorName(failure.status()), failure.what()));
-    if (watched || isFault(failure.status())) reportFirst(failure, name);
+    bool told = observeFailure({name, cudaGetErrorName(failure.status()), failure.what(), failure.help});
+    if (!told && (watched || isFault(failure.status()))) reportFirst(failure, name);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the caller still gets the status
   }
   return thisThread.lastError = failure.status();

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
+#include <csignal>
 #include <cstring>
 
 #include "support/error.h"
@@ -46,6 +48,52 @@ int waitForProcess(pid_t process, const std::string& name) {
     if (errno != EINTR) throw Error("cannot wait for {}: {}", name, std::strerror(errno));
   if (WIFSIGNALED(status)) throw Error("{} ended abnormally: {}", name, ::strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status);
+}
+
+Ending superviseProgram(const Command& command, const std::vector<std::string>& settings,
+                        std::optional<double> seconds) {
+  using namespace std::chrono;
+  // The CPU device ends the program itself, once it has said where the kernels were.
+  constexpr auto kGrace = 2s;
+  const auto deadline = seconds ? ceil<milliseconds>(steady_clock::now() + duration<double>(*seconds))
+                                : time_point_cast<milliseconds>(steady_clock::now() + 24h * 365 * 100);
+  Command variables = settings;
+  if (seconds) variables.push_back(format("HEDDLE_DEADLINE={}", deadline.time_since_epoch().count()));
+  for (char** entry = environ; *entry; ++entry) {
+    std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
+    if (std::ranges::none_of(variables, [&](const std::string& each) { return each.starts_with(name); }))
+      variables.emplace_back(*entry);
+  }
+
+  sigset_t awaited, before;
+  sigemptyset(&awaited);
+  for (int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaddset(&awaited, signal);
+  std::signal(SIGCHLD, SIG_DFL);
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t process;
+  int error = posix_spawnp(&process, command[0].c_str(), nullptr, &attributes, argumentVector(command).data(),
+                           argumentVector(variables).data());
+  posix_spawnattr_destroy(&attributes);
+
+  int status = 0;
+  while (!error && ::waitpid(process, &status, WNOHANG) == 0) {
+    if (steady_clock::now() > deadline + kGrace) ::kill(process, SIGKILL);
+    const timespec pause{.tv_nsec = 100'000'000};
+    siginfo_t info;
+    // A terminal has sent its signal to the program too.
+    if (int signal = sigtimedwait(&awaited, &info, &pause);
+        signal > 0 && signal != SIGCHLD && info.si_code <= 0)
+      ::kill(process, signal);
+  }
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  if (error) throw Error("cannot run {}: {}", command[0], std::strerror(error));
+  if (steady_clock::now() >= deadline) return {Ending::Kind::TimedOut, 0};
+  return WIFSIGNALED(status) ? Ending{Ending::Kind::Killed, WTERMSIG(status)}
+                             : Ending{Ending::Kind::Exited, WEXITSTATUS(status)};
 }
 
 void becomeProgram(const Command& command) {

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,18 @@ int runProgram(const Command& command, const ProcessOptions& options = {});
 
 // Returns the exit status of a child process. Throws an Error that calls it `name` if it is killed.
 int waitForProcess(pid_t process, const std::string& name);
+
+struct Ending {
+  enum class Kind { Exited, Killed, TimedOut };
+
+  Kind kind;
+  int code;  // the exit status, or the signal
+};
+
+// Runs a program to its end, however that comes: Ctrl-C and SIGTERM end the program and not the caller.
+// `settings` are NAME=value. Throws an Error if it cannot start.
+Ending superviseProgram(const Command& command, const std::vector<std::string>& settings,
+                        std::optional<double> seconds = std::nullopt);
 
 // Turns this process into the command, or throws an Error.
 [[noreturn]] void becomeProgram(const Command& command);

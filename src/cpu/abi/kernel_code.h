@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "cpu/abi/block.h"
+#include "cpu/abi/probe.h"
 #include "support/diagnostic.h"
 
 namespace heddle::cpu {
@@ -45,6 +45,7 @@ struct KernelCode {
   KernelPlan plan;
   void (*entry)() = nullptr;                               // one of the above, by the schedule
   std::function<SourceLocation(const void* code)> locate;  // slow; for reports
+  const KernelProbes* probes = nullptr;                    // if it is observed
 };
 
 }  // namespace heddle::cpu

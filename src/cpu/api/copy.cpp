@@ -19,7 +19,7 @@ constexpr size_t kStagedBytes = 4 << 20;
 
 template <class Transfer>
 bool performInline(Stream& stream, const Transfer& transfer) {
-  if (stream.capture || transfer.bytes() > kInlineBytes || !stream.idle()) return false;
+  if (observer || stream.capture || transfer.bytes() > kInlineBytes || !stream.idle()) return false;
   stream.context->throwIfFailed();
   if (transfer.bytes() > 0) transfer.perform(0);
   return true;
@@ -36,12 +36,14 @@ void queueCopy(const CUDA_MEMCPY3D& description, Call call, CUstream handle = nu
   if (performInline(*stream, copy)) return waits ? flushKernelOutput() : void();
   if (stream->capture) return stream->enqueue(std::move(copy));
 
-  if (!waits && from == Memory::Pageable) {
-    waits = copy.bytes() > kStagedBytes || stream->idle();
-    if (!waits) copy.stageSource();
+  bool borrows = !waits && from == Memory::Pageable;
+  if (borrows && copy.bytes() <= kStagedBytes && !stream->idle()) {
+    copy.stageSource();
+    borrows = false;
   }
   stream->enqueue(std::move(copy));
-  if (waits) synchronizeWith(stream->last(), *stream->context);
+  if (borrows) await(TaskPtr(stream->last()));
+  if (waits || borrows) synchronizeWith(waits ? stream->last() : nullptr, *stream->context);
 }
 
 void queueFill(const CUDA_MEMSET_NODE_PARAMS& description, Call call, CUstream handle = nullptr) {

@@ -6,16 +6,26 @@
 #include "cpu/device/device.h"
 #include "cpu/device/machine.h"
 #include "cpu/device/thread_state.h"
+#include "cpu/device/workers.h"
+#include "cpu/exec/deadline.h"
 
 using namespace heddle;
 using namespace heddle::cpu;
 
 bool cpu::isForkedChild = false;
 
+void cpu::settleForChecker() {
+  if (isForkedChild) return;
+  Workers::instance().settle();
+  observer->returning();
+}
+
 CUresult cuInit(unsigned int) {
   return entry([] {
     try {
       machine();
+      loadObserver();
+      watchDeadline();
       Device::all();
     } catch (const Error& error) {
       driver::failAloud(CUDA_ERROR_NO_DEVICE, error.what());

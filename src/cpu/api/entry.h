@@ -7,21 +7,27 @@
 
 #include "cpu/device/context.h"
 #include "cpu/device/object.h"
+#include "cpu/exec/observer.h"
 
 namespace heddle::cpu {
 
 // The workers do not survive a fork, and the locks may have been held.
 extern bool isForkedChild;
 
+// See Wishes::checks.
+void settleForChecker();
+
 // Runs an entry point's body under the objects' lock, and turns what it throws into a status.
 template <class Body>
 CUresult entry(Body&& body) {
-  return driver::guard([&] {
+  CUresult status = driver::guard([&] {
     require(!isForkedChild, CUDA_ERROR_NOT_INITIALIZED,
             "CUDA was initialized before this process was forked, so the child cannot use it");
     std::lock_guard lock(objectMutex);
     return body();
   });
+  if (isChecked()) settleForChecker();
+  return status;
 }
 
 // An array from the caller.

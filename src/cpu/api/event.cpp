@@ -59,6 +59,7 @@ CUresult cuEventQuery(CUevent event) {
     auto queried = observed(event);
     Capture::checkUnsafeCall("querying an event");
     if (!queried->reached()) return CUDA_ERROR_NOT_READY;
+    noteSynchronized(queried->marker());
     synchronizeWith(nullptr, *queried->context);
     return CUDA_SUCCESS;
   });

@@ -89,6 +89,7 @@ CUresult cuIpcGetMemHandle(CUipcMemHandle* handle, CUdeviceptr pointer) {
                    "only plain device memory can be shared in this way");
       return allocation;
     };
+    if (observer) observer->exported(exportable().start);
     if (!exportable().buffer->isShared()) Context::drainAll();
     pack(result, exportBuffer(exportable()));
   });

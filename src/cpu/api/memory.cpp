@@ -13,7 +13,7 @@ namespace {
 
 using Source = Allocation::Source;
 
-Allocation& allocate(Source source, Buffer::Use use, size_t bytes) {
+Allocation& allocate(Source source, Buffer::Use use, size_t bytes, bool managed = false) {
   Context& context = Context::current();
   Capture::checkUnsafeCall("allocating memory");
   requireValue(bytes > 0, "the size is zero");
@@ -23,6 +23,7 @@ Allocation& allocate(Source source, Buffer::Use use, size_t bytes) {
                         .bytes = bytes,
                         .context = &context,
                         .device = context.device,
+                        .managed = managed,
                         .buffer = buffer});
 }
 
@@ -133,9 +134,7 @@ CUresult cuMemAllocManaged(CUdeviceptr* pointer, size_t bytes, unsigned int flag
     requireValue(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST,
                  "managed memory is attached globally or to the host");
     CUdeviceptr& result = at(pointer);
-    Allocation& allocation = allocate(Source::Plain, Buffer::Use::Host, bytes);
-    allocation.managed = true;
-    result = allocation.start;
+    result = allocate(Source::Plain, Buffer::Use::Host, bytes, true).start;
   });
 }
 

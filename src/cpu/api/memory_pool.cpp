@@ -55,7 +55,7 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
                    "the pointer is not to an allocation of device memory");
       ordered->enqueue(Hold{allocation.buffer ? allocation.buffer : allocation.keeper});
     }
-    removeAllocation(pointer);
+    removeAllocation(pointer, ordered->last()->note());
   });
 }
 

@@ -63,7 +63,9 @@ CUresult cuStreamQuery(CUstream stream) {
     queried->forbidCapture("querying a stream");
     Capture::checkUnsafeCall("querying a stream");
     if (!(queried->isLegacy() ? queried->idle() : isDone(queried->last()))) return CUDA_ERROR_NOT_READY;
-    synchronizeWith(nullptr, *queried->context);
+    if (queried->isLegacy())
+      for (const TaskPtr& task : queried->context->earlierWork(true)) noteSynchronized(task);
+    synchronizeWith(queried->last(), *queried->context);
     return CUDA_SUCCESS;
   });
 }

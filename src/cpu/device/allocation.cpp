@@ -1,5 +1,8 @@
 #include "cpu/device/allocation.h"
 
+#include "cpu/device/pool.h"
+#include "cpu/exec/observer.h"
+
 namespace heddle::cpu {
 namespace {
 
@@ -8,7 +11,25 @@ auto& allocations() {
   return all;
 }
 
-[[noreturn]] void refuseUnknown(CUdeviceptr address, const char* role) {
+ObservedMemory::Kind observedKind(const Allocation& allocation) {
+  using Source = Allocation::Source;
+  using enum ObservedMemory::Kind;
+  if (allocation.buffer && allocation.buffer->isShared()) return Mapped;
+  switch (allocation.source) {
+    case Source::Plain: return Device;
+    case Source::Pinned: return Pinned;
+    case Source::Registered: return Registered;
+    case Source::Variable: return Variable;
+    case Source::Graph: return Graph;
+    case Source::Pool:
+      return allocation.pool->properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE ? Device : Pinned;
+    default: return Mapped;
+  }
+}
+
+[[noreturn]] void refuseUnknown(CUdeviceptr address, const char* role, size_t bytes = 0,
+                                bool written = false) {
+  if (observer) observer->refused(address, bytes, written);
   requireValue(address != 0, "the {} is null", role);
   requireValue(!isInArena(bytesAt(address)),
                "the {} ({:#x}) is device memory that has been freed or was never allocated", role, address);
@@ -21,13 +42,23 @@ Allocation& addAllocation(Allocation allocation) {
   static uint64_t lastId = 0;
   allocation.id = ++lastId;
   CUdeviceptr start = allocation.start;
+  if (observer)
+    observer->allocated({observedKind(allocation), start, allocation.bytes, allocation.managed,
+                         allocation.buffer && allocation.buffer->ownsPages(), allocation.name});
   return allocations().insert_or_assign(start, std::move(allocation)).first->second;
 }
 
-void removeAllocation(CUdeviceptr start) { allocations().erase(start); }
+void removeAllocation(CUdeviceptr start, TaskNote* after) {
+  if (observer) observer->freed(start, after, true);
+  allocations().erase(start);
+}
 
 void removeAllocationsOf(const Context& context) {
-  std::erase_if(allocations(), [&](const auto& entry) { return entry.second.context == &context; });
+  std::erase_if(allocations(), [&](const auto& entry) {
+    bool owned = entry.second.context == &context;
+    if (owned && observer) observer->freed(entry.first, nullptr, false);
+    return owned;
+  });
 }
 
 Allocation* findAllocation(CUdeviceptr address, size_t bytes) {
@@ -47,15 +78,16 @@ Allocation& allocationStartingAt(CUdeviceptr address) {
 
 Allocation& allocationHolding(CUdeviceptr address, size_t bytes, const char* role, bool written) {
   Allocation* first = findAllocation(address);
-  if (!first) refuseUnknown(address, role);
+  if (!first) refuseUnknown(address, role, bytes, written);
   for (Allocation* last = first;;) {
     requireValue(last->accessible, "the {} is mapped, but has not been given access", role);
     requireValue(!written || !last->readOnly, "the {} is mapped for reading only", role);
     if (bytes <= last->end() - address) return *first;
     Allocation* next = last->source == Allocation::Source::Mapped ? findAllocation(last->end()) : nullptr;
-    requireValue(next && next->source == last->source,
-                 "the {} needs {} bytes from offset {}, but its allocation has only {} bytes", role, bytes,
-                 address - first->start, last->end() - first->start);
+    bool continues = next && next->source == last->source;
+    if (!continues && observer) observer->refused(address, bytes, written);
+    requireValue(continues, "the {} needs {} bytes from offset {}, but its allocation has only {} bytes",
+                 role, bytes, address - first->start, last->end() - first->start);
     last = next;
   }
 }

@@ -9,6 +9,7 @@
 namespace heddle::cpu {
 
 class Pool;
+struct TaskNote;
 
 // What a program has said about a page of managed memory. It changes nothing here, but can be read back.
 struct Advice {
@@ -36,13 +37,15 @@ struct Allocation {
   std::shared_ptr<Pool> pool;
   std::shared_ptr<void> keeper;     // whatever else its source needs
   std::map<size_t, Advice> advice;  // each holds from its offset to the next
+  std::string_view name;            // a variable's
 
   bool onHost() const { return source == Source::Pinned || source == Source::Registered; }
   CUdeviceptr end() const { return start + bytes; }
 };
 
 Allocation& addAllocation(Allocation allocation);
-void removeAllocation(CUdeviceptr start);
+// `after` is the place in a stream of an asynchronous free.
+void removeAllocation(CUdeviceptr start, TaskNote* after = nullptr);
 void removeAllocationsOf(const Context& context);
 
 // Some allocation that overlaps the range, or null.

@@ -58,6 +58,9 @@ class Buffer {
   std::pair<const SharedFile&, size_t> share() const;
   bool isShared() const;
 
+  // For the checker, it starts a page, and the addresses around it are inaccessible and stay unused.
+  bool ownsPages() const;
+
  private:
   Charge charge_;
   size_t bytes_;

@@ -12,6 +12,7 @@
 #include "cpu/device/limits.h"
 #include "cpu/device/module.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/observer.h"
 #include "support/log.h"
 
 namespace heddle::cpu {
@@ -88,6 +89,7 @@ class Children final : public ChildGrids {
                       limits::kParameterBytes);
       std::vector<std::byte> storage(std::max<size_t>(bytes, 1));
       buffer = storage.data();
+      if (observer) observer->allocated({ObservedMemory::Kind::Arguments, addressOf(buffer), bytes});
       parameterBuffers_.emplace(buffer, std::move(storage));
     });
     return buffer;
@@ -97,6 +99,7 @@ class Children final : public ChildGrids {
                 Handle stream) override {
     return call(caller, [&] {
       auto buffer = parameterBuffers_.extract(parameters);
+      if (buffer && observer) observer->freed(addressOf(parameters), nullptr, true);
       Function& function = functionAt(kernel);
       if (!buffer && function.info.parameterBytes > 0)
         throw Refusal(cudaErrorInvalidValue, "the arguments are not in a parameter buffer");
@@ -304,10 +307,12 @@ class Children final : public ChildGrids {
          {static_cast<const void*>(description.to), description.from ? description.from : description.to})
       for (size_t offset : {size_t{0}, description.bytes - 1})
         static_cast<void>(char{static_cast<const volatile char*>(start)[offset]});
+    std::vector<HeddleMemoryRange> ranges = {{addressOf(description.to), description.bytes, true}};
+    if (description.from) ranges.push_back({addressOf(description.from), description.bytes, false});
     return call(caller, [&] {
       enqueue(caller, stream,
               HostWork{"a transfer from device code", DeviceTransfer::run, 1,
-                       std::make_shared<DeviceTransfer>(description)});
+                       std::make_shared<DeviceTransfer>(description), ranges});
     });
   }
 

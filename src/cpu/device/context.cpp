@@ -9,6 +9,7 @@
 #include "cpu/device/stream.h"
 #include "cpu/device/thread_state.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/observer.h"
 #include "support/log.h"
 
 namespace heddle::cpu {
@@ -19,6 +20,8 @@ auto& activeContexts() {
   static auto& contexts = *new std::set<Context*>;
   return contexts;
 }
+
+bool hasEnded(const std::shared_ptr<Stream>& stream) { return stream->abandoned && isDone(stream->last()); }
 
 }  // namespace
 
@@ -58,7 +61,8 @@ void Context::activate() {
 }
 
 void Context::destroy() {
-  while (!pendingWork(false).empty()) drain();
+  do drain();
+  while (!pendingWork(false).empty());
   flushKernelOutput();
   for (const auto& stream : streams) {
     if (stream->capture) stream->capture->abandon();
@@ -73,10 +77,10 @@ void Context::destroy() {
   heap.reset();
 }
 
-void Context::fail(CUresult status, const Diagnostic& diagnostic) {
+void Context::fail(CUresult status, const Diagnostic& diagnostic, TaskNote* failed) {
   std::lock_guard lock(failureMutex_);
   if (status_ != CUDA_SUCCESS) return;
-  report(diagnostic);
+  if (!observer || !observer->failed(failed, diagnostic)) report(diagnostic);
   failure_ = diagnostic.headline;
   status_ = status;
 }
@@ -94,17 +98,28 @@ std::vector<TaskPtr> Context::pendingWork(bool blockingStreamsOnly) {
     else if (!blockingStreamsOnly || stream->blocking())
       tasks.push_back(stream->last());
   }
-  if (anyFinished)
-    std::erase_if(streams, [](auto& stream) { return stream->abandoned && isDone(stream->last()); });
+  if (anyFinished && !observer) std::erase_if(streams, hasEnded);
+  return tasks;
+}
+
+std::vector<TaskPtr> Context::earlierWork(bool blockingStreamsOnly) {
+  if (!observer) return pendingWork(blockingStreamsOnly);
+  std::vector<TaskPtr> tasks;
+  for (const auto& stream : streams)
+    if (stream->last() && (!blockingStreamsOnly || stream->blocking())) tasks.push_back(stream->last());
   return tasks;
 }
 
 void Context::drain() {
-  std::vector<TaskPtr> tasks = pendingWork(false);
+  std::vector<TaskPtr> tasks = earlierWork(false);
+  if (observer) std::erase_if(streams, hasEnded);
   if (tasks.empty()) return;
   HelpScope scope{.context = this, .lastSequence = Stream::lastSequence()};
   Unlocked unlocked;
-  for (const TaskPtr& task : tasks) Workers::instance().wait(*task, scope);
+  for (const TaskPtr& task : tasks) {
+    Workers::instance().wait(*task, scope);
+    noteSynchronized(task);
+  }
 }
 
 void Context::drainAll() {

@@ -39,7 +39,7 @@ class Context final : public Object {
   void destroy();
 
   // Thread-safe. The first failure is reported, and stays until the context is destroyed.
-  void fail(CUresult status, const Diagnostic& diagnostic);
+  void fail(CUresult status, const Diagnostic& diagnostic, TaskNote* failed = nullptr);
   CUresult status() const { return status_.load(std::memory_order_acquire); }
   void throwIfFailed() const;
 
@@ -59,6 +59,9 @@ class Context final : public Object {
 
   // The last task of each stream that is not idle.
   std::vector<TaskPtr> pendingWork(bool blockingStreamsOnly);
+
+  // The same, but with those that are done too if an observer must hear of them.
+  std::vector<TaskPtr> earlierWork(bool blockingStreamsOnly);
 
   const CUdevice device;
   unsigned flags;

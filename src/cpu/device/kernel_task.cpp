@@ -8,6 +8,7 @@
 #include "cpu/device/kernel_output.h"
 #include "cpu/device/module.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/observer.h"
 
 namespace heddle::cpu {
 namespace {
@@ -31,18 +32,27 @@ class KernelTask final : public Task, Services {
         function_(std::move(prepared.function)),
         launch_(std::move(prepared.launch)) {
     launch_.services = this;
-    if (launch_.code) start();
+    if (!startsLate_) start();
   }
 
   void run() override {
     if (!function_ || context().status() != CUDA_SUCCESS) return;
-    if (compilesLate_) std::call_once(compiled_, [&] { compileAndStart(); });
+    if (startsLate_) std::call_once(compiled_, [&] { compileAndStart(); });
     if (grid_) grid_->work();
+  }
+
+  void describe(ObservedTask& task) const override {
+    const KernelInfo& info = function_->info;
+    task.kind = ObservedTask::Kind::Kernel;
+    task.name = info.sourceName;
+    task.kernel = {info.function,   launch_.grid,           launch_.block,
+                   launch_.cluster, info.staticSharedBytes, launch_.dynamicSharedBytes,
+                   info.localBytes, function_->carveout,    launch_.parameters};
   }
 
   TaskPtr finish() override {
     if (auto fault = grid_ ? grid_->fault() : std::nullopt)
-      context().fail(statusOf(fault->kind), fault->diagnostic);
+      context().fail(statusOf(fault->kind), fault->diagnostic, note());
     TaskPtr sequel = children_ ? children_->finish() : nullptr;
     children_.reset();
     grid_.reset();
@@ -57,7 +67,8 @@ class KernelTask final : public Task, Services {
 
   void compileAndStart() {
     try {
-      launch_.code = &function_->compile(launch_);
+      if (!launch_.code) launch_.code = &function_->compile(launch_);
+      launch_.note = note();
       start();
     } catch (const Error& error) {
       context().fail(CUDA_ERROR_INVALID_PTX, {.headline = error.what()});
@@ -97,8 +108,8 @@ class KernelTask final : public Task, Services {
 
   std::shared_ptr<Function> function_;
   Launch launch_;
-  const bool compilesLate_ =
-      !launch_.code;  // a child grid, whose parent's stack is too small for the compiler
+  // A child grid is compiled late, since its parent's stack is too small. An observed one awaits its note.
+  const bool startsLate_ = !launch_.code || observer;
   std::once_flag compiled_, childrenMade_;
   std::optional<Grid> grid_;
   std::unique_ptr<ChildGrids> children_;

@@ -11,7 +11,7 @@
 namespace heddle::cpu {
 namespace {
 
-constexpr size_t kDataAlignment = 1024;
+constexpr size_t kDataAlignment = 4096;
 
 bool isReference(VariableInfo::Kind kind) {
   return kind == VariableInfo::Kind::TextureReference || kind == VariableInfo::Kind::SurfaceReference;
@@ -26,7 +26,7 @@ Module::Module(Context& context, std::shared_ptr<Program> loaded)
       program(std::move(loaded)),
       buffer_(Buffer::Use::Device, program->dataBytes() + kDataAlignment),
       data_(bytesAt(roundUp(addressOf(buffer_.data()), kDataAlignment))) {
-  std::memset(data_, 0, program->dataBytes());
+  if (!buffer_.ownsPages()) std::memset(data_, 0, program->dataBytes());
   program->initializeData(data_);
   for (size_t i = 0; i < program->kernels().size(); ++i)
     functions.push_back(std::make_unique<Function>(*this, i));
@@ -44,7 +44,8 @@ std::shared_ptr<Module> Module::load(Context& context, std::shared_ptr<Program> 
                      .bytes = variable.size,
                      .context = &context,
                      .device = context.device,
-                     .managed = variable.kind == VariableInfo::Kind::Managed});
+                     .managed = variable.kind == VariableInfo::Kind::Managed,
+                     .name = variable.name});
   return module;
 }
 

@@ -8,6 +8,7 @@
 #include "cpu/device/kernel_output.h"
 #include "cpu/device/kernel_task.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/observer.h"
 
 namespace heddle::cpu {
 namespace {
@@ -71,6 +72,42 @@ void perform(const WriteValue& write, size_t, const Origin&) {
     std::atomic_ref(*static_cast<uint64_t*>(write.address)).store(write.value);
 }
 
+using Observed = ObservedTask::Kind;
+
+ObservedRange rangeOf(const void* start, const Extent& extent, bool written, size_t rowPitch,
+                      size_t slicePitch) {
+  return {addressOf(start), extent.rowBytes, written, extent.rows, rowPitch, extent.slices, slicePitch};
+}
+
+void describeOperation(const Hold&, ObservedTask& task) { task.kind = Observed::HostWork; }
+void describeOperation(const HostCall&, ObservedTask& task) { task.kind = Observed::HostCall; }
+void describeOperation(const StreamCallback&, ObservedTask& task) { task.kind = Observed::HostCall; }
+void describeOperation(const WaitValue&, ObservedTask& task) { task.kind = Observed::WaitValue; }
+
+void describeOperation(const WriteValue& write, ObservedTask& task) {
+  task.kind = Observed::WriteValue;
+  task.ranges = {{addressOf(write.address), write.bytes, true}};
+}
+
+void describeOperation(const Copy& copy, ObservedTask& task) {
+  task.kind = Observed::Copy;
+  for (const Copy::Side* side : {&copy.to(), &copy.from()})
+    task.ranges.push_back(
+        rangeOf(side->start, copy.extent(), side == &copy.to(), side->rowPitch, side->slicePitch));
+}
+
+void describeOperation(const Fill& fill, ObservedTask& task) {
+  task.kind = Observed::Fill;
+  task.ranges = {rangeOf(bytesAt(fill.description().dst), fill.extent(), true, fill.description().pitch, 0)};
+}
+
+void describeOperation(const HostWork& work, ObservedTask& task) {
+  task.kind = Observed::HostWork;
+  task.name = work.name;
+  for (const HeddleMemoryRange& range : work.ranges)
+    task.ranges.push_back({range.start, range.bytes, range.written != 0});
+}
+
 template <class T>
 class OperationTask final : public Task {
  public:
@@ -87,6 +124,8 @@ class OperationTask final : public Task {
     for (size_t part; (part = next_.fetch_add(1, std::memory_order_relaxed)) < parts_;)
       if (std::is_same_v<T, StreamCallback> || !failed(origin())) perform(*operation_, part, origin());
   }
+
+  void describe(ObservedTask& task) const override { describeOperation(*operation_, task); }
 
   TaskPtr finish() override {
     operation_.reset();

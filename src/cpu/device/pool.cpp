@@ -6,6 +6,7 @@
 #include "cpu/device/context.h"
 #include "cpu/device/range_allocator.h"
 #include "cpu/device/stream.h"
+#include "cpu/exec/observer.h"
 
 namespace heddle::cpu {
 namespace {
@@ -30,7 +31,8 @@ std::shared_ptr<Pool> Pool::makeDefault(CUmemLocation location, CUmemAllocationT
 }
 
 std::shared_ptr<Buffer> Pool::takeBuffer(size_t bytes, const Stream& stream) {
-  for (auto spare = spares_.lower_bound(bytes);
+  if (isChecked()) trim(0);
+  for (auto spare = isChecked() ? spares_.end() : spares_.lower_bound(bytes);
        spare != spares_.end() && spare->first / 2 <= std::max(bytes, kAllocationAlignment); ++spare)
     if (const TaskPtr& lastUse = spare->second.lastUse;
         isDone(lastUse) || lastUse->origin().stream == stream.id)

@@ -1,5 +1,6 @@
 #include "cpu/device/stream.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "cpu/device/capture.h"
@@ -8,18 +9,13 @@
 #include "cpu/device/kernel_output.h"
 #include "cpu/device/thread_state.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/observer.h"
 #include "support/settings.h"
 
 namespace heddle::cpu {
 namespace {
 
 uint64_t sequence = 0;
-
-void await(const TaskPtr& task) {
-  if (isDone(task)) return;
-  Unlocked unlocked;
-  Workers::instance().wait(*task, HelpScope::before(*task));
-}
 
 std::shared_ptr<Stream> ownStream(Context& context) {
   auto& streams = ThreadState::get().streams;
@@ -53,9 +49,10 @@ std::vector<TaskPtr> Stream::predecessors() {
           "another thread destroyed the context during the call");
   if (isLegacy()) {
     checkImplicitCapture();
-    return context->streams.size() > 1 ? context->pendingWork(true) : std::vector<TaskPtr>();
+    return context->streams.size() > 1 ? context->earlierWork(true) : std::vector<TaskPtr>();
   }
-  if (blocking() && !isDone(context->legacyStream->last_)) return {last_, context->legacyStream->last_};
+  if (blocking() && (observer || !isDone(context->legacyStream->last_)))
+    return {last_, context->legacyStream->last_};
   return {};
 }
 
@@ -84,14 +81,14 @@ void Stream::throttle() {
   await(std::exchange(milestone_, last_));
 }
 
-bool Stream::idle() { return predecessors().empty() && isDone(last_); }
+bool Stream::idle() { return std::ranges::all_of(predecessors(), isDone) && isDone(last_); }
 
 void Stream::synchronize() {
   forbidCapture("waiting for a stream");
   Capture::checkUnsafeCall("waiting for a stream");
   if (isLegacy() && context->streams.size() > 1) {
     // It stands for the blocking streams too.
-    for (const TaskPtr& task : context->pendingWork(true)) synchronizeWith(task, *context);
+    for (const TaskPtr& task : context->earlierWork(true)) synchronizeWith(task, *context);
     return synchronizeWith(nullptr, *context);
   }
   synchronizeWith(last_, *context);
@@ -115,8 +112,15 @@ void Stream::forbidCapture(const char* action) const {
   if (capture) capture->refuse(action);
 }
 
+void await(const TaskPtr& task) {
+  if (isDone(task)) return;
+  Unlocked unlocked;
+  Workers::instance().wait(*task, HelpScope::before(*task));
+}
+
 void synchronizeWith(TaskPtr task, Context& context) {
   await(task);
+  noteSynchronized(task);
   flushKernelOutput();
   context.throwIfFailed();
 }

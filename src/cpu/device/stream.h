@@ -71,7 +71,10 @@ class Stream final : public Object, public std::enable_shared_from_this<Stream> 
   size_t sinceMilestone_ = 0;
 };
 
-// Waits for a task, helping with its stream, then prints what kernels have printed and throws their failure.
+// Waits for a task, helping with its stream, where the API promises the program no such thing.
+void await(const TaskPtr& task);
+
+// Waits for a task, then prints what kernels have printed and throws their failure.
 void synchronizeWith(TaskPtr task, Context& context);
 
 }  // namespace heddle::cpu

@@ -5,12 +5,15 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace heddle::cpu {
 
 class Context;
 class Task;
+struct ObservedTask;
+struct TaskNote;
 using TaskPtr = std::shared_ptr<Task>;
 
 // Whom a task works for. What a task starts in turn (a graph's nodes, child grids) has the same origin.
@@ -39,6 +42,10 @@ class Task {
   // Called once they all have. If it returns a task, this one runs again after that instead of being done.
   virtual TaskPtr finish() { return nullptr; }
 
+  // For an observer, before the task is queued.
+  virtual void describe(ObservedTask&) const {}
+  TaskNote* note() const { return note_.get(); }
+
   const Origin& origin() const { return origin_; }
   bool done() const { return done_.load(std::memory_order_acquire); }
   std::chrono::steady_clock::time_point doneAt() const { return doneAt_; }  // of a marker
@@ -50,6 +57,8 @@ class Task {
   Kind kind_;
   unsigned width_;
   std::atomic<int> done_{0};
+  std::shared_ptr<TaskNote> note_;
+  std::once_flag announced_;
 
   // Guarded by the workers' lock.
   unsigned awaited_ = 0;  // tasks before this one that are not done
@@ -58,6 +67,9 @@ class Task {
   std::vector<TaskPtr> successors_;
   std::chrono::steady_clock::time_point doneAt_;
 };
+
+// Tells the observer, if any, that the program now knows the task to be done.
+void noteSynchronized(const TaskPtr& task);
 
 inline bool isDone(const TaskPtr& task) { return !task || task->done(); }
 

@@ -37,6 +37,7 @@ class Copy {
   const CUDA_MEMCPY3D& description() const { return description_; }
   const Side& to() const { return to_; }
   const Side& from() const { return from_; }
+  const Extent& extent() const { return extent_; }
   size_t bytes() const { return extent_.bytes(); }
   size_t parts() const { return extent_.parts(); }
   void perform(size_t part) const;
@@ -57,6 +58,7 @@ class Fill {
 
   const CUDA_MEMSET_NODE_PARAMS& description() const { return description_; }
   bool visibleToHost() const { return visibleToHost_; }
+  const Extent& extent() const { return extent_; }
   size_t bytes() const { return extent_.bytes(); }
   size_t parts() const { return extent_.parts(); }
   void perform(size_t part) const;

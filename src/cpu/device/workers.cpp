@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cpu/device/machine.h"
+#include "cpu/exec/observer.h"
 #include "support/format.h"
 #include "support/log.h"
 
@@ -70,6 +71,7 @@ struct Workers::Runner {
 };
 
 thread_local Workers::Runner* Workers::runner_ = nullptr;
+thread_local const Task* Workers::running_ = nullptr;
 
 // Never destroyed, because the program may exit with work queued.
 Workers& Workers::instance() {
@@ -79,7 +81,23 @@ Workers& Workers::instance() {
 
 Workers::Workers() : cores_(machine().cores) { sem_init(&wakeups_, 0, 0); }
 
+void noteSynchronized(const TaskPtr& task) {
+  if (task && task->note()) observer->synchronized(*task->note());
+}
+
+void Workers::announce(Task& task, std::span<const TaskPtr> after) {
+  ObservedTask observed{.stream = task.origin_.stream,
+                        .sequence = task.origin_.sequence,
+                        .parent = running_ ? running_->note() : nullptr};
+  for (const TaskPtr& before : after)
+    if (before && before->note()) observed.after.push_back(before->note());
+  task.describe(observed);
+  task.note_ = observer->queued(observed);
+  if (isChecked()) task.width_ = 1;
+}
+
 void Workers::submit(const TaskPtr& task, std::span<const TaskPtr> after) {
+  if (observer) announce(*task, after);
   Lock lock(*this);
   for (const TaskPtr& before : after) addEdge(before, task);
   if (task->awaited_ > 0) return;
@@ -131,6 +149,7 @@ void Workers::withdraw(Task& task) {
   if (!std::exchange(task.offered_, false)) return;
   offered_.erase(
       std::find_if(offered_.begin(), offered_.end(), [&](auto& other) { return other.get() == &task; }));
+  noteSettling();
   if (offered_.empty())
     offers_.store(offers_.load(std::memory_order_relaxed) & ~uint64_t{1}, std::memory_order_relaxed);
 }
@@ -161,15 +180,24 @@ void Workers::execute(const TaskPtr& task, Runner& runner, Lock& lock) {
 
   TaskPtr sequel;
   bool alone = task->width_ == 1;
+  auto finish = [&] {
+    running_ = task.get();
+    sequel = task->finish();
+    running_ = nullptr;
+    if (task->note_ && !sequel) observer->finished(*task->note_);
+  };
   lock.without([&] {
+    if (task->note_) std::call_once(task->announced_, [&] { observer->started(*task->note_); });
     Runner* outer = std::exchange(runner_, &runner);
+    running_ = task.get();
     task->run();
+    running_ = nullptr;
     runner_ = outer;
-    if (alone) sequel = task->finish();
+    if (alone) finish();
   });
   withdraw(*task);
   bool last = --task->active_ == 0;
-  if (last && !alone) lock.without([&] { sequel = task->finish(); });
+  if (last && !alone) lock.without(finish);
   vacate(runner);
   if (!last) return;
   if (!sequel) return complete(task);
@@ -181,6 +209,22 @@ void Workers::vacate(Runner& runner) {
   if (!std::exchange(runner.holdsCore, false)) return;
   --busyCores_;
   busyWorkers_ -= runner.isWorker;
+  noteSettling();
+}
+
+void Workers::noteSettling() {
+  if (!settlers_) return;
+  ++settlings_;
+  settlings_.notify_all();
+}
+
+void Workers::settle() {
+  Lock lock(*this);
+  for (++settlers_; busyCores_ > 0 || !offered_.empty();) {
+    recruit(1, lock);
+    lock.without([&, seen = settlings_.load()] { settlings_.wait(seen); });
+  }
+  --settlers_;
 }
 
 void Workers::releaseCore() {

@@ -45,12 +45,17 @@ class Workers {
   // From inside Task::run(): this thread is waiting for something, so until it returns its core is another's.
   void releaseCore();
 
+  // Waits until all tasks are done, or are themselves waiting.
+  void settle();
+
  private:
   class Lock;
   struct Runner;
 
   Workers();
 
+  static void announce(Task& task, std::span<const TaskPtr> after);
+  void noteSettling();
   void addEdge(const TaskPtr& before, const TaskPtr& after);
   void makeReady(const TaskPtr& task);
   void complete(TaskPtr task);
@@ -69,6 +74,7 @@ class Workers {
   void startWorker();
 
   static thread_local Runner* runner_;
+  static thread_local const Task* running_;
 
   const unsigned cores_;
   std::mutex mutex_;
@@ -78,6 +84,8 @@ class Workers {
   unsigned busyCores_ = 0, busyWorkers_ = 0;
   unsigned spinningWorkers_ = 0, wakingWorkers_ = 0, sleepingWorkers_ = 0, sleepingWaiters_ = 0;
   sem_t wakeups_;
+  unsigned settlers_ = 0;
+  std::atomic<int> settlings_{0};
 
   // What spinners read: odd while something is on offer, and different after each new offer.
   alignas(64) std::atomic<uint64_t> offers_{0};

@@ -96,12 +96,14 @@ void Block::prepare(Grid& grid) {
 void Block::join(Cluster& cluster, unsigned rank) {
   cluster_ = &cluster;
   rank_ = rank;
+  const KernelProbes* probes = launch().code->probes;
+  sites = probes ? probes->sites.data() : nullptr;
   if (rank)
     shared = cluster.block(rank - 1).shared + kSharedWindowBytes;
   else if (launch().isClustered())
     shared = clusterPages_.reserveWindows(Cluster::kMostBlocks, kSharedBytes);
   else
-    shared = sharedPages_.reserve(kSharedBytes);
+    shared = sharedPages_.reserve(probes && probes->sharedGap ? kSharedWindowBytes : kSharedBytes);
 }
 
 bool Block::start(uint64_t linearIndex) {
@@ -110,7 +112,22 @@ bool Block::start(uint64_t linearIndex) {
   else
     index = unflatten(linearIndex, gridSize);
   linearIndex_ = linearIndex;
+  lastPoll = nullptr;
+  if (observer) observer->blockStarted(*this);
+  return report(launchThreads());
+}
 
+bool Block::resume() {
+  if (observer) observer->blockResumed(*this);
+  return report(runThreads());
+}
+
+bool Block::report(bool finished) {
+  if (observer) finished ? observer->blockEnded(*this) : observer->blockPaused(*this);
+  return finished;
+}
+
+bool Block::launchThreads() {
   const KernelCode& code = *launch().code;
   if (code.plan.schedule == Schedule::Phased) {
     reinterpret_cast<KernelCode::Phased>(code.entry)(this);
@@ -130,16 +147,17 @@ bool Block::start(uint64_t linearIndex) {
       forEachLane(strand.lanes, [&](unsigned lane) { of(&state).fibers_.resume(warp * kWarpSize + lane); });
     });
   }
-  return resume();
+  return runThreads();
 }
 
-bool Block::resume() {
+bool Block::runThreads() {
   Scheduler::Status status = scheduler_.run();
   if (status == Scheduler::Status::Deadlocked) failDeadlock(scheduler_.stuckSite());
   return status == Scheduler::Status::Finished;
 }
 
 void Block::suspend(uint32_t firstThread, uint32_t lanes, const Site& site) {
+  if (site.kind == Site::Kind::Poll) lastPoll = &site;
   scheduler_.suspend(firstThread / kWarpSize, {&site, lanes});
 }
 

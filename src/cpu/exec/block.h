@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "cpu/abi/kernel_code.h"
+#include "cpu/abi/observer.h"
 #include "cpu/exec/deferred_updates.h"
 #include "cpu/exec/fibers.h"
 #include "cpu/exec/grid.h"
@@ -46,9 +46,17 @@ class Block : public BlockState {
   std::optional<uint32_t> runningThread() const;
 
   DeferredUpdates deferred;
+  const Site* lastPoll = nullptr;
+
+  // If the kernel has probes.
+  KernelObserver* observer = nullptr;
+  const ProbeSite* sites = nullptr;
 
  private:
   void prepare(Grid& grid);
+  bool launchThreads();
+  bool runThreads();
+  bool report(bool finished);
 
   Grid* grid_ = nullptr;
   Cluster* cluster_ = nullptr;

@@ -28,6 +28,15 @@ DeviceRuntime::Status launchDevice(BlockState* block, uint32_t thread, uint64_t 
                                  {blockX, blockY, blockZ}, sharedBytes, stream);
 }
 
+// The children may need what the observer holds for a running block.
+DeviceRuntime::Status awaitChildren(BlockState* block, uint32_t thread) {
+  KernelObserver* watching = Block::of(block).observer;
+  if (watching) watching->blockPaused(*block);
+  DeviceRuntime::Status status = runtimeOf(block).synchronize({block->index, thread});
+  if (watching) watching->blockResumed(*block);
+  return status;
+}
+
 // A conditional handle is the address of its value.
 void setConditional(BlockState*, uint32_t, uint32_t* handle, uint32_t value) {
   std::atomic_ref(*handle).store(value);
@@ -40,7 +49,7 @@ std::vector<RuntimeFunction> deviceRuntimeFunctions() {
   return {
       {"cudaGetParameterBuffer", Forward<&R::getParameterBuffer>::call, true},
       {"cudaLaunchDevice", launchDevice, true},
-      {"cudaDeviceSynchronize", Forward<&R::synchronize>::call, true},
+      {"cudaDeviceSynchronize", awaitChildren, true},
       {"cudaGetLastError", Forward<&R::getLastError>::call, true},
       {"cudaPeekAtLastError", Forward<&R::peekAtLastError>::call, true},
       {"cudaGetErrorName", Forward<&R::getErrorName>::call, true},

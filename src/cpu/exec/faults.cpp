@@ -5,6 +5,8 @@
 
 #include <csignal>
 
+#include "cpu/exec/deadline.h"
+#include "cpu/exec/observer.h"
 #include "support/format.h"
 
 namespace heddle::cpu {
@@ -29,7 +31,20 @@ const void* faultingCode(void* context) {
 #endif
 }
 
+bool wasWriting([[maybe_unused]] void* context) {
+#if defined(__x86_64__)
+  return static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR] & 2;
+#else
+  return false;
+#endif
+}
+
 void onSignal(int signal, siginfo_t* info, void* context) {
+  if (info->si_code == SI_TKILL && signal == SIGBUS && takeSample()) return;
+  if (observer && info->si_code > 0 &&
+      observer->trapped(reinterpret_cast<uint64_t>(info->si_addr), wasWriting(context),
+                        faultingCode(context)))
+    return;
   if (FaultScope* scope = currentScope(); scope && scope->block && info->si_code > 0) {
     scope->address = info->si_code == SI_KERNEL ? reinterpret_cast<void*>(~uintptr_t{0}) : info->si_addr;
     scope->code = faultingCode(context);
@@ -90,15 +105,19 @@ Fault FaultScope::explain() const {
   return {kind, diagnostic};
 }
 
-FaultScope::FaultScope() {
+void catchMemoryFaults() {
   [[maybe_unused]] static const bool installed = [] {
     pthread_key_create(&scopeKey, nullptr);
     struct sigaction ours = {};
     ours.sa_sigaction = onSignal;
-    ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+    ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK | SA_RESTART;
     for (size_t i = 0; i < std::size(kSignals); ++i) sigaction(kSignals[i], &ours, &previous[i]);
     return true;
   }();
+}
+
+FaultScope::FaultScope() {
+  catchMemoryFaults();
   outer_ = currentScope();
   pthread_setspecific(scopeKey, this);
 }

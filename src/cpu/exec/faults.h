@@ -36,6 +36,9 @@ class FaultScope {
   FaultScope* outer_;
 };
 
+// Installs the handlers that FaultScope and observers rely on, unless that has been done.
+void catchMemoryFaults();
+
 // `code` is the return address into the kernel.
 [[noreturn]] void failAbort(uint32_t thread, Abort reason, const void* code);
 [[noreturn]] void failAssertion(uint32_t thread, const char* file, uint32_t line);

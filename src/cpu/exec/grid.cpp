@@ -6,7 +6,8 @@
 #include <thread>
 
 #include "cpu/exec/cluster.h"
-#include "cpu/exec/faults.h"
+#include "cpu/exec/deadline.h"
+#include "cpu/exec/observer.h"
 #include "support/format.h"
 
 #if defined(__x86_64__)
@@ -47,7 +48,11 @@ class KernelArithmetic {
 class Runner {
  public:
   Runner(Grid& grid, FaultScope& scope, unsigned worker, unsigned workers)
-      : grid_(grid), scope_(scope), worker_(worker), workers_(workers) {}
+      : grid_(grid), scope_(scope), worker_(worker), workers_(workers) {
+    if (const Launch& launch = grid.launch(); observer)
+      observer_ =
+          launch.note ? observer->joined(*launch.note, *launch.code) : std::make_unique<KernelObserver>();
+  }
 
   void run() {
     while (!grid_.stopped()) {
@@ -70,7 +75,10 @@ class Runner {
   bool startNext() {
     if (run_.first == run_.end) run_ = grid_.claim();
     if (run_.first == run_.end) return false;
-    if (!spare_) spare_ = std::make_unique<Cluster>(grid_, scope_, worker_, workers_);
+    if (!spare_) {
+      spare_ = std::make_unique<Cluster>(grid_, scope_, worker_, workers_);
+      for (unsigned rank = 0; rank < spare_->size(); ++rank) spare_->block(rank).observer = observer_.get();
+    }
     while (run_.first != run_.end)
       if (!spare_->start(run_.first++)) {
         if (polling_.empty()) lastProgress_ = Clock::now();
@@ -96,6 +104,7 @@ class Runner {
   Grid& grid_;
   FaultScope& scope_;
   unsigned worker_, workers_;
+  std::unique_ptr<KernelObserver> observer_;
   Grid::Run run_{};
   std::unique_ptr<Cluster> spare_;
   std::vector<std::unique_ptr<Cluster>> polling_;
@@ -120,9 +129,12 @@ void Grid::work() {
   if (!hasBlocksToStart()) return;
   KernelArithmetic arithmetic(launch_.code->plan.flushes);
   FaultScope scope;
+  RunningKernel running(launch_, scope);
   Runner runner(*this, scope, joined_.fetch_add(1, std::memory_order_relaxed) % workers_, workers_);
   try {
-    if (!runUnlessFaulted(runner, scope)) fail(scope.explain());
+    if (runUnlessFaulted(runner, scope)) return;
+    if (scope.block->observer) scope.block->observer->blockEnded(*scope.block);
+    fail(scope.explain());
   } catch (const std::bad_alloc&) {
     fail({Fault::Kind::StackOverflow,
           {.headline = format("there is no memory for the stacks of kernel `{}`", launch_.code->name)}});

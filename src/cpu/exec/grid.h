@@ -15,6 +15,7 @@ namespace heddle::cpu {
 
 class DeviceRuntime;
 struct KernelCode;
+struct TaskNote;
 
 // What running kernels ask of the device. Called from several threads at once.
 class Services {
@@ -39,6 +40,7 @@ struct Launch {
   std::vector<std::byte> parameters;
   std::byte* data = nullptr;  // the program's data segment
   Services* services = nullptr;
+  TaskNote* note = nullptr;  // the observer's
 
   bool isClustered() const { return cluster.count() > 1; }
 };

@@ -59,7 +59,7 @@ std::vector<RuntimeFunction> listFunctions() {
       {"free", release, true},   {"__assertfail", assertionFailed, true},
   };
   for (auto part : {bulkCopyFunctions, collectiveFunctions, deviceRuntimeFunctions, laneFunctions,
-                    matrixFunctions, samplerFunctions, warpgroupFunctions})
+                    matrixFunctions, probeFunctions, samplerFunctions, warpgroupFunctions})
     std::ranges::copy(part(), std::back_inserter(all));
   return all;
 }

@@ -27,6 +27,7 @@ std::vector<RuntimeFunction> collectiveFunctions();
 std::vector<RuntimeFunction> deviceRuntimeFunctions();
 std::vector<RuntimeFunction> laneFunctions();
 std::vector<RuntimeFunction> matrixFunctions();
+std::vector<RuntimeFunction> probeFunctions();
 std::vector<RuntimeFunction> samplerFunctions();
 std::vector<RuntimeFunction> warpgroupFunctions();
 

@@ -8,6 +8,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "cpu/lower/probe_plan.h"
 #include "cpu/simt/passes.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -103,6 +104,7 @@ CompiledKernel compileKernel(const KernelSource& source, bool wide) {
   passes.run(module, kSimplifyThread);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
+    if (source.probes && source.probes->wishes.checks) traceShuffles(function, passes);
     canonicalizeNans(function);
     compiled.plan.polls |= markPolls(function, passes);
   }

@@ -7,9 +7,11 @@
 #include <map>
 #include <mutex>
 
+#include "cpu/exec/observer.h"
 #include "cpu/exec/runtime_functions.h"
 #include "cpu/jit/compile.h"
 #include "cpu/jit/loaded_object.h"
+#include "cpu/lower/probe_plan.h"
 #include "support/cache.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -56,7 +58,9 @@ KernelInfo describeKernel(const ptx::Module& module, const ptx::Function& kernel
                   .requiredBlock = directive(kernel, "reqntid"),
                   .requiredCluster = directive(kernel, "reqnctapercluster"),
                   .architecture = kernel.unit->architecture,
-                  .address = functionAddress(kernel)};
+                  .address = functionAddress(kernel),
+                  .function = &kernel,
+                  .sourceName = sourceName(kernel.name)};
   for (const ptx::Variable* parameter : kernel.parameters)
     info.parameters.push_back({saturated(parameters.offset(*parameter)), saturated(parameter->bytes())});
   return info;
@@ -95,6 +99,7 @@ std::string describeSchedule(const CompiledKernel& compiled) {
 
 struct Specialization {
   std::mutex mutex;
+  std::optional<ProbePlan> probes;
   std::optional<LoadedObject> object;
   KernelCode code;
 };
@@ -119,7 +124,7 @@ Program::Program(std::span<const std::string_view> units) : state_(std::make_uni
   const ptx::Module& module = *(state_->module = ptx::parse(units));
   checkOpcodes(module);
   for (std::string_view unit : units) state_->digest += digest(unit);
-  state_->data = layOutData(module);
+  state_->data = layOutData(module, isChecked());
   for (const ptx::Function& function : module.functions) {
     if (!function.kernel || !function.defined) continue;
     state_->entries.push_back(&function);
@@ -153,19 +158,23 @@ void Program::State::compile(const ptx::Function& kernel, Dim3 block, bool clust
   auto started = std::chrono::steady_clock::now();
   bool wide = choiceSetting("HEDDLE_SCHEDULE", {"wide", "stepped"}) == "wide";
   static const std::string& build = *new std::string(buildStamp(ownBinary()) + hostDescription());
-  std::string key = heddle::digest(format("{} {} {} {} {} {} {} {}", build, digest, kernel.index, block.x,
-                                          block.y, block.z, clustered, wide));
+  const ProbePlan* probes =
+      observer ? &result.probes.emplace(*module, kernel, observer->wishes, clustered) : nullptr;
+  std::string observed = probes ? format("{} {}", probes->wishes.counts, probes->wishes.checks) : "";
+  std::string key = heddle::digest(format("{} {} {} {} {} {} {} {} {}", build, digest, kernel.index, block.x,
+                                          block.y, block.z, clustered, wide, observed));
 
   Cache cache("kernels", kCodeCacheBytes);
   auto compiled = loadCached(cache, key);
   bool cached = compiled.has_value();
   if (!cached) {
-    compiled = compileKernel({*module, data, kernel, block, isSystemFunction, clustered}, wide);
+    compiled = compileKernel({*module, data, kernel, block, isSystemFunction, clustered, probes}, wide);
     storeCached(cache, key, *compiled);
   }
   const LoadedObject& object = result.object.emplace(std::move(compiled->object));
   result.code = {sourceName(kernel.name), compiled->plan, object.entry(),
-                 [&object](const void* code) { return object.locate(code); }};
+                 [&object](const void* code) { return object.locate(code); },
+                 probes ? &probes->probes : nullptr};
 
   std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - started;
   log(Log::Jit, format("kernel `{}`, block {}x{}x{}: {}; {} in {:.0f} ms", result.code.name, block.x, block.y,

@@ -10,6 +10,10 @@
 
 #include "cpu/abi/dim3.h"
 
+namespace heddle::ptx {
+struct Function;
+}
+
 namespace heddle::cpu {
 
 struct KernelCode;
@@ -30,6 +34,8 @@ struct KernelInfo {
   Dim3 requiredCluster{0, 0, 0};  // from .reqnctapercluster
   uint32_t architecture = 0;      // 75 for `.target sm_75`
   uint64_t address = 0;           // the value that device code gets by taking the kernel's address
+  const ptx::Function* function = nullptr;
+  std::string sourceName;  // as the user wrote it
 };
 
 // A variable's place in the program's data segment. References hold a Texture.
@@ -50,7 +56,7 @@ class Program {
   const std::vector<KernelInfo>& kernels() const;
   const std::vector<VariableInfo>& variables() const;
 
-  // The caller owns the data segment: zeroed, aligned to 1024 bytes, one for each loaded copy.
+  // The caller owns the data segment: zeroed, aligned to a page, one for each loaded copy.
   uint64_t dataBytes() const;
   void initializeData(std::byte* data) const;
 

@@ -56,7 +56,7 @@ void lowerSignallingAccess(Statement& s) {
   std::erase_if(plain.modifiers, [](auto each) { return each == "async" || each.starts_with("mbarrier"); });
   plain.operands.pop_back();
   Statement access(s.b, s.scope, plain);
-  lowerStatement(access);
+  formOf(access).lower(access);
   s.callLanes("mbarrier", static_cast<uint32_t>(BarrierObjectOperation::Complete),
               {s.pointer(s.operand(2), s.space()), s.b.getInt32(s.type().bytes() * s.vectorLength())}, 0);
 }

@@ -112,9 +112,9 @@ std::span<const ParsedForm> formsOf(std::string_view opcode) {
 
 }  // namespace
 
-void lowerStatement(Statement& s) {
+const Form& formOf(const Statement& s) {
   for (const ParsedForm& parsed : formsOf(s.instruction.opcode))
-    if (parsed.matches(s.instruction)) return parsed.form->lower(s);
+    if (parsed.matches(s.instruction)) return *parsed.form;
   s.fail("this form of the instruction is not supported");
 }
 

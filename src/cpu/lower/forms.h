@@ -33,7 +33,7 @@ std::span<const Form> textureForms();
 std::span<const Form> videoForms();
 
 // Fails the statement if no form matches.
-void lowerStatement(Statement& s);
+const Form& formOf(const Statement& s);
 
 // For an instruction that is only a hint, or that orders what the CPU device does in order anyway.
 inline void lowerNothing(Statement&) {}

@@ -45,7 +45,8 @@ bool allowsHostFlushing(const ptx::Instruction& instruction) {
 
 class KernelWalker {
  public:
-  KernelWalker(const ptx::Module& module, KernelLayout& layout) : module_(module), layout_(layout) {}
+  KernelWalker(const ptx::Module& module, KernelLayout& layout, uint64_t localGap)
+      : module_(module), layout_(layout), localGap_(localGap) {}
 
   void visit(const ptx::Function& function) {
     layout_.functions.push_back(&function);
@@ -83,6 +84,7 @@ class KernelWalker {
     } else if (variable->space == Space::Shared) {
       if (!layout_.shared.contains(*variable)) layout_.shared.add(*variable);
     } else if (variable->space == Space::Local || (variable->space == Space::Parameter && addressTaken)) {
+      if (frame.offsets().empty()) frame = Segment(0, localGap_);
       if (!frame.contains(*variable)) frame.add(*variable);
       layout_.frameAlignment = std::max<uint64_t>(layout_.frameAlignment, variable->alignment);
     }
@@ -90,6 +92,7 @@ class KernelWalker {
 
   const ptx::Module& module_;
   KernelLayout& layout_;
+  uint64_t localGap_;
   std::unordered_set<const ptx::Function*> running_;
 };
 
@@ -114,18 +117,19 @@ Segment layOutAccumulators(const KernelLayout& layout) {
 }  // namespace
 
 void Segment::add(const ptx::Variable& variable, uint64_t bytes, uint64_t alignment) {
-  end_ = (offsets_[&variable] = roundUp(end_, alignment)) + bytes;
+  end_ = (offsets_[&variable] = roundUp(end_, alignment)) + (bytes ? bytes + gap_ : 0);
 }
 
-Segment layOutData(const ptx::Module& module) {
-  Segment data(kSlack);
+Segment layOutData(const ptx::Module& module, bool apart) {
+  constexpr uint64_t kGap = 64 << 10, kPageBytes = 4096;
+  Segment data(kSlack, apart ? kGap : 0);
   for (Space space : {Space::Constant, Space::Global})
     for (const ptx::Variable& variable : module.variables) {
       if (variable.space != space || !variable.defined) continue;
       if (variable.type.isReference())
         data.add(variable, sizeof(Texture), alignof(Texture));
       else
-        data.add(variable, variable.bytes(), std::max<uint64_t>(variable.alignment, 16));
+        data.add(variable, variable.bytes(), std::max<uint64_t>(variable.alignment, apart ? kPageBytes : 16));
     }
   return data;
 }
@@ -164,9 +168,9 @@ uint64_t functionAddress(const ptx::Function& function) {
   return (uint64_t{(function.alias ? *function.alias : function).index} + 16) * 16;
 }
 
-KernelLayout layOutKernel(const ptx::Module& module, const ptx::Function& kernel) {
-  KernelLayout layout{.shared = Segment(kFirstSharedAddress)};
-  KernelWalker walker(module, layout);
+KernelLayout layOutKernel(const ptx::Module& module, const ptx::Function& kernel, Spacing spacing) {
+  KernelLayout layout{.shared = Segment(kFirstSharedAddress, spacing.shared)};
+  KernelWalker walker(module, layout, spacing.local);
   walker.visit(kernel);
   layout.hostFlushes = walker.wantsFlushing && walker.allowsFlushing;
   layout.growsStack |= !layout.recursive.empty();
@@ -180,8 +184,10 @@ KernelLayout layOutKernel(const ptx::Module& module, const ptx::Function& kernel
   for (const ptx::Variable* variable : walker.dynamicShared) layout.shared.add(*variable, 0, alignment);
 
   // Without recursion no function is on the stack twice, so the sum of all frames is enough.
-  for (const auto& [function, frame] : layout.frames)
-    layout.localBytes += roundUp(frame.end(), layout.frameAlignment);
+  for (const ptx::Function* function : layout.functions) {
+    if (spacing.local) layout.fixedFrames[function] = layout.localBytes;
+    layout.localBytes += roundUp(layout.frames.at(function).end(), layout.frameAlignment);
+  }
   return layout;
 }
 

@@ -6,6 +6,8 @@
 #include <llvm/IR/Module.h>
 
 #include "cpu/lower/forms.h"
+#include "cpu/lower/probe_plan.h"
+#include "cpu/lower/probes.h"
 
 namespace heddle::cpu {
 namespace {
@@ -102,6 +104,8 @@ void lowerPrologue(Statement& s) {
   bool recursive = llvm::is_contained(scope.layout.recursive, &scope.function);
   uint64_t frameBytes = std::max<uint64_t>(scope.layout.frames.at(&scope.function).end(), recursive);
   scope.frame = scope.function.kernel ? static_cast<Value*>(b.getInt32(0)) : scope.target.getArg(2);
+  if (auto fixed = scope.layout.fixedFrames.find(&scope.function); fixed != scope.layout.fixedFrames.end())
+    scope.frame = b.getInt32(fixed->second);
   scope.stack = b.CreateAlloca(b.getInt32Ty());
   scope.carry = b.CreateAlloca(b.getInt1Ty());
   b.CreateStore(b.getFalse(), scope.carry);
@@ -180,12 +184,15 @@ void lowerFunction(FunctionScope scope, LineTables& lines) {
     Statement s(b, scope, instruction);
     b.SetCurrentDebugLocation(lines.locate(scope, instruction));
     if (!instruction.guard) {
-      lowerStatement(s);
+      probeControlFlow(s, nullptr);
+      lowerWithProbes(s);
       continue;
     }
     ptx::Operand guard = naming(instruction.guard);
     guard.negated = instruction.guardNegated;
-    s.when(s.read(guard, ptx::kPred), [&] { lowerStatement(s); });
+    Value* holds = s.read(guard, ptx::kPred);
+    probeControlFlow(s, holds);
+    s.when(holds, [&] { lowerWithProbes(s); });
   }
   lowerEpilogue(frame);
   dropUnseenZeros(scope);
@@ -194,7 +201,8 @@ void lowerFunction(FunctionScope scope, LineTables& lines) {
 }  // namespace
 
 llvm::Function& lowerKernel(const KernelSource& source, llvm::Module& target, KernelPlan& plan) {
-  KernelLayout layout = layOutKernel(source.module, source.kernel);
+  KernelLayout layout =
+      layOutKernel(source.module, source.kernel, source.probes ? source.probes->spacing : Spacing{});
   if (layout.localBytes > kMaxLocalBytes)
     throw Error("kernel `{}` needs {} bytes of local memory for each thread, and the limit is {}",
                 llvm::demangle(source.kernel.name), layout.localBytes, kMaxLocalBytes);

@@ -11,13 +11,17 @@ class Module;
 
 namespace heddle::cpu {
 
+struct ProbePlan;
+
 struct KernelSource {
   const ptx::Module& module;
   const Segment& data;
   const ptx::Function& kernel;
   Dim3 block;
   bool (*isSystemFunction)(std::string_view name);  // one that the device supplies, such as vprintf
-  bool clustered = false;                           // its clusters have several blocks
+
+  bool clustered = false;  // its clusters have several blocks
+  const ProbePlan* probes = nullptr;
 };
 
 // Adds the kernel and all that it calls to `target`, and records in `plan` the memory they need. Throws an

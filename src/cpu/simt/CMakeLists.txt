@@ -3,6 +3,6 @@ heddle_layer(heddle_cpu_simt AS_ONE_FILE
     access_runs.cpp address.cpp agreement.cpp canonical_nans.cpp control_flow.cpp defer_updates.cpp frames.cpp
     inline_calls.cpp interleave.cpp lane_values.cpp local_memory.cpp mark_polls.cpp outline_gathers.cpp
     pass_runner.cpp phased.cpp prefetch.cpp promote_masks.cpp rematerialize.cpp resumable.cpp shapes.cpp
-    single_lane.cpp sites.cpp slot.cpp stepped.cpp synchronization.cpp thread_ir.cpp wide.cpp widen.cpp
-    widen_instructions.cpp widen_memory.cpp
+    single_lane.cpp sites.cpp slot.cpp stepped.cpp synchronization.cpp thread_ir.cpp trace_shuffles.cpp wide.cpp
+    widen.cpp widen_instructions.cpp widen_memory.cpp
   PUBLIC heddle_cpu_abi heddle_llvm)

@@ -14,6 +14,9 @@ void inlineCalls(llvm::Function& kernel);
 // Gives the NaNs that a program can see a GPU's bits.
 void canonicalizeNans(llvm::Function& function);
 
+// Tells the observer when what a shuffle read from an absent lane is stored.
+void traceShuffles(llvm::Function& function, PassRunner& passes);
+
 // Puts a Poll in each loop that may be waiting for another thread. Returns whether the function has any.
 bool markPolls(llvm::Function& function, PassRunner& passes);
 

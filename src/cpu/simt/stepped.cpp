@@ -17,7 +17,17 @@ void emitPause(Builder& b, const SiteRequest& request, unsigned& order) {
   emitRuntimeCall(b, "pause", b.getVoidTy(), {blockArgument(b), threadArgument(b), site});
 }
 
+void expandProbe(CallInst& probe) {
+  Builder b(&probe);
+  SmallVector<Value*> arguments = {blockArgument(b), threadArgument(b)};
+  append_range(arguments, probe.args());
+  arguments.resize(4 + Probe::kOperands, b.getInt64(0));
+  emitRuntimeCall(b, "probeThread", b.getVoidTy(), arguments);
+  probe.eraseFromParent();
+}
+
 void expandMarker(CallInst& call, unsigned& order) {
+  if (markerOf(&call) == Marker::Probe) return expandProbe(call);
   Builder b(&call);
   SiteRequest request = emitRequest(b, call);
   if (markerOf(&call) == Marker::LaneCall)

@@ -29,6 +29,7 @@ constexpr MarkerRow kMarkers[] = {
     {"ballot", Effect::Convergent},
     {"warpcall", Effect::Convergent},
     {"lanecall", Effect::Lanewise},
+    {"probe", Effect::Convergent},
     {"yield", Effect::Convergent},
     {"suspend", Effect::Convergent},
     {"state", Effect::Pure},
@@ -70,6 +71,12 @@ CallInst* emitMarker(Builder& b, Marker marker, Type* result, ArrayRef<Value*> a
     }
   }
   return b.CreateCall(function, arguments);
+}
+
+void emitProbe(Builder& b, uint32_t site, ProbeMoment moment, ArrayRef<Value*> operands) {
+  SmallVector<Value*> arguments = {b.getInt32(site), b.getInt32(static_cast<uint32_t>(moment))};
+  for (Value* operand : operands) arguments.push_back(b.CreateZExtOrTrunc(operand, b.getInt64Ty()));
+  emitMarker(b, Marker::Probe, b.getVoidTy(), arguments);
 }
 
 std::optional<Marker> markerOf(const Value* value) {

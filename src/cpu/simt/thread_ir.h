@@ -8,7 +8,7 @@
 
 #include <optional>
 
-#include "cpu/abi/block.h"
+#include "cpu/abi/probe.h"
 
 namespace heddle::cpu {
 
@@ -27,8 +27,10 @@ enum class Marker {
   Ballot,    // i32 (members, i1 predicate)
   WarpCall,  // {i32...} (members, LaneFunction, variant, words...)
   // Needs no other lane, but serves all the running ones in one call.
-  LaneCall,  // {i32...} (LaneFunction, variant, words...)
-  // The wide schedule's own.
+  LaneCall,    // {i32...} (LaneFunction, variant, words...)
+               // Tells an observer, once for all the running lanes.
+  Probe,       // void (site, ProbeMoment, i64 operands...)
+               // The wide schedule's own.
   Yield,       // void (): lets the block's other groups catch up
   Suspend,     // void (site)
   PhaseState,  // ptr ()
@@ -42,6 +44,7 @@ enum class Marker {
 
 llvm::CallInst* emitMarker(Builder& b, Marker marker, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments = {});
+void emitProbe(Builder& b, uint32_t site, ProbeMoment moment, llvm::ArrayRef<llvm::Value*> operands);
 std::optional<Marker> markerOf(const llvm::Value* value);
 
 inline bool isCollective(Marker marker) { return marker >= Marker::SyncWarp && marker <= Marker::WarpCall; }

@@ -17,7 +17,7 @@ namespace {
 // Two registers of floats: enough independent work to hide latency, without doubling the spills again.
 unsigned chooseLanes(Function& kernel, Dim3 block, PassRunner& passes) {
   bool needsWarp = block.count() <= kWarpSize || any_of(instructions(kernel), [](Instruction& instruction) {
-                     return needsLanesInStep(instruction) ||
+                     return needsLanesInStep(instruction) || markerOf(&instruction) == Marker::Probe ||
                             (isScheduleSensitive(instruction) && markerOf(&instruction) != Marker::Barrier);
                    });
   if (needsWarp) return std::min<unsigned>(kWarpSize, bit_ceil(block.count()));

@@ -109,6 +109,20 @@ Value* emitShuffle(LaneValues& values, CallInst& call) {
   return values.lanes == kWarpSize ? result : b.CreateSelect(b.CreateICmpEQ(from, within), result, zero);
 }
 
+Value* emitWarpProbe(LaneValues& values, CallInst& call) {
+  Builder& b = values.b;
+  AllocaInst* rows = values.scratch(ArrayType::get(b.getInt64Ty(), Probe::kOperands * kWarpSize), 0);
+  rows->setAlignment(Align(64));
+  for (auto [row, operand] : enumerate(drop_begin(call.args(), 2)))
+    b.CreateAlignedStore(b.CreateFreeze(values.vector(operand)),
+                         b.CreateConstGEP1_64(b.getInt64Ty(), rows, row * kWarpSize), Align(64));
+  Function& thread = *call.getFunction();
+  return emitRuntimeCall(b, "probeWarp", b.getVoidTy(),
+                         {values.base(thread.getArg(0)), values.base(thread.getArg(1)),
+                          b.CreateZExt(values.bits(values.mask), b.getInt32Ty()), call.getArgOperand(0),
+                          call.getArgOperand(1), rows});
+}
+
 Value* emitCall(LaneValues& values, CallInst& call) {
   Builder& b = values.b;
   switch (markerOf(&call).value_or(Marker::LaneCall)) {
@@ -121,6 +135,7 @@ Value* emitCall(LaneValues& values, CallInst& call) {
       return b.CreateShl(votes,
                          b.CreateAnd(values.base(call.getFunction()->getArg(1)), kWarpSize - values.lanes));
     }
+    case Marker::Probe: return emitWarpProbe(values, call);
     case Marker::GroupComplete: return values.all(values.mask);
     case Marker::GroupFirst: return values.lane(call.getArgOperand(0), values.firstLane());
     case Marker::GroupShuffle: return emitShuffle(values, call);

@@ -1,0 +1,110 @@
+#include "cpu/exec/deadline.h"
+
+#include <execinfo.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+#include "cpu/exec/observer.h"
+#include "support/format.h"
+#include "support/log.h"
+#include "support/settings.h"
+
+namespace heddle::cpu {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Watch {
+  std::mutex mutex;
+  std::vector<const RunningKernel*> running;
+
+  // What the signal's handler is asked for, and answers.
+  std::atomic<const FaultScope*> sampled = nullptr;
+  void* frames[24];
+  int depth = 0;
+  Dim3 block;
+  const Site* poll = nullptr;
+};
+
+Watch* watch = nullptr;
+
+void expire() {
+  std::lock_guard lock(watch->mutex);
+  std::vector<const Launch*> described;
+  for (const RunningKernel* kernel : watch->running) {
+    if (std::ranges::count(described, &kernel->launch)) continue;
+    described.push_back(&kernel->launch);
+    Diagnostic diagnostic = kernel->describe();
+    if (!observer || !observer->failed(kernel->launch.note, diagnostic)) report(diagnostic);
+  }
+  if (ftrylockfile(stdout) == 0) std::fflush(stdout);
+  kill(getpid(), SIGKILL);
+}
+
+}  // namespace
+
+void watchDeadline() {
+  auto deadline = numberSetting("HEDDLE_DEADLINE", 0, INT64_MAX / 1'000'000);
+  if (!deadline || watch) return;
+  watch = new Watch;
+  backtrace(watch->frames, 1);  // its first call loads a library, which a handler must not
+  std::thread([until = std::chrono::steady_clock::time_point(std::chrono::milliseconds(*deadline))] {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    std::this_thread::sleep_until(until);
+    expire();
+  }).detach();
+}
+
+RunningKernel::RunningKernel(const Launch& launch, const FaultScope& scope) : launch(launch), scope_(scope) {
+  if (!watch) return;
+  std::lock_guard lock(watch->mutex);
+  watch->running.push_back(this);
+}
+
+RunningKernel::~RunningKernel() {
+  if (!watch) return;
+  std::lock_guard lock(watch->mutex);
+  std::erase(watch->running, this);
+}
+
+Diagnostic RunningKernel::describe() const {
+  constexpr int kSamples = 20;
+  Diagnostic diagnostic{
+      .kind = "timeout",
+      .headline = format("kernel `{}` was still running when time ran out", launch.code->name)};
+  for (int sample = 0; sample < kSamples && !diagnostic.location.line; ++sample) {
+    watch->sampled = &scope_;
+    pthread_kill(thread_, SIGBUS);
+    for (int waited = 0; watch->sampled && waited < 1000; ++waited) std::this_thread::sleep_for(1ms);
+    if (watch->sampled) return diagnostic;
+    for (int frame = 0; frame < watch->depth && !diagnostic.location.line; ++frame)
+      diagnostic.location = launch.code->locate(static_cast<const char*>(watch->frames[frame]) - 1);
+    if (!diagnostic.location.line && watch->poll)
+      diagnostic.location = {watch->poll->file, watch->poll->line};
+  }
+  diagnostic.notes = {format("in block ({},{},{})", watch->block.x, watch->block.y, watch->block.z)};
+  diagnostic.help = watch->poll ? "it waits for a value in memory: check that some other thread writes it"
+                                : "check that the loop can end for every thread";
+  return diagnostic;
+}
+
+bool takeSample() {
+  const FaultScope* scope = watch ? watch->sampled.load() : nullptr;
+  if (!scope) return false;
+  watch->depth = backtrace(watch->frames, std::size(watch->frames));
+  if (scope->block) {
+    watch->block = scope->block->index;
+    watch->poll = scope->block->lastPoll;
+  }
+  watch->sampled = nullptr;
+  return true;
+}
+
+}  // namespace heddle::cpu

@@ -1,0 +1,140 @@
+// What probes call: it finds where an access goes, and passes everything on to the kernel's observer.
+#include <algorithm>
+#include <utility>
+
+#include "cpu/exec/block.h"
+#include "cpu/exec/lanes.h"
+#include "cpu/exec/runtime_functions.h"
+
+namespace heddle::cpu {
+namespace {
+
+using Operands = uint64_t[kWarpSize];
+
+// The guards around a block's shared and local memory belong to them.
+constexpr uint64_t kReach = kSharedWindowBytes;
+
+uint64_t numberOf(const std::byte* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+// Generic for the kernel's parameters, which no observer hears of.
+MemorySpace spaceOf(const Block& block, uint64_t address) {
+  uint64_t firstWindow = numberOf(block.shared) - block.rank() * kReach;
+  if (address - firstWindow + kReach < (block.clusterSize.count() + 1) * kReach) return MemorySpace::Shared;
+  if (address - numberOf(block.local) + kReach < 2 * kReach + block.launch().block.count() * block.localBytes)
+    return MemorySpace::Local;
+  bool isParameter = address - numberOf(block.parameters) < block.launch().parameters.size();
+  return isParameter ? MemorySpace::Generic : MemorySpace::Global;
+}
+
+[[gnu::always_inline]] inline Access measure(const Probe& probe, MemorySpace space, Operands& addresses) {
+  uint64_t first = addresses[std::countr_zero(probe.lanes)], step = probe.site.bytes, stray = 0, apart = 0;
+  if (probe.lanes != ~0u)
+    for (uint64_t lane = 0; lane < kWarpSize; ++lane)
+      addresses[lane] = uint64_t{probe.lanes} >> lane & 1 ? addresses[lane] : first;
+  for (uint64_t lane = 0, next = first; lane < kWarpSize; ++lane, next += step) {
+    stray |= addresses[lane] ^ next;
+    apart |= addresses[lane] ^ first;
+  }
+  auto lowest = static_cast<int64_t>(first), highest = lowest;
+  if (!stray) {
+    highest = static_cast<int64_t>(addresses[kWarpSize - 1]);
+  } else if (apart) {
+    for (uint64_t address : addresses) {
+      lowest = std::min(lowest, static_cast<int64_t>(address));
+      highest = std::max(highest, static_cast<int64_t>(address));
+    }
+  }
+  return {probe, space, lowest, highest, !stray};
+}
+
+// Turns generic addresses, all of one space, into that space's own.
+[[gnu::always_inline]] inline void deliver(const Block& block, Access access, Operands& addresses) {
+  if (access.space == MemorySpace::Shared) {
+    uint64_t window = numberOf(block.shared);
+    for (uint64_t& address : addresses) address -= window;
+    access.lowest -= static_cast<int64_t>(window);
+    access.highest -= static_cast<int64_t>(window);
+  } else if (access.space == MemorySpace::Local) {
+    for (uint64_t lane = 0; lane < kWarpSize; ++lane)
+      addresses[lane] -=
+          numberOf(block.local) + (uint64_t{access.warp} * kWarpSize + lane) * block.localBytes;
+    return block.observer->accessed(measure(access, MemorySpace::Local, addresses));
+  }
+  if (access.space != MemorySpace::Generic) block.observer->accessed(access);
+}
+
+[[gnu::noinline]] void deliverApart(const Block& block, const Probe& probe) {
+  for (uint32_t left = probe.lanes; left;) {
+    Operands operands[Probe::kOperands];
+    std::memcpy(operands, probe.operands, sizeof operands);
+    MemorySpace space = spaceOf(block, operands[0][std::countr_zero(left)]);
+    Probe part{probe.site, probe.warp, 0, operands};
+    forEachLane(left, [&](unsigned lane) {
+      part.lanes |= uint32_t{spaceOf(block, operands[0][lane]) == space} << lane;
+    });
+    left &= ~part.lanes;
+    deliver(block, measure(part, space, operands[0]), operands[0]);
+  }
+}
+
+// A copy to local memory is not yet a use.
+[[gnu::noinline]] void deliverUndefined(const Block& block, Probe probe) {
+  uint32_t lanes = std::exchange(probe.lanes, 0);
+  forEachLane(lanes, [&](unsigned lane) {
+    MemorySpace space = probe.site.space;
+    if (space == MemorySpace::Generic) space = spaceOf(block, probe.operands[0][lane]);
+    probe.lanes |= uint32_t{probe.operands[1][lane] && space != MemorySpace::Local} << lane;
+  });
+  if (probe.lanes)
+    block.observer->storedUndefined(probe, block.sites[probe.operands[1][std::countr_zero(probe.lanes)] - 1]);
+}
+
+[[gnu::always_inline]] inline void dispatch(BlockState* state, uint32_t thread, uint32_t lanes, uint32_t site,
+                                            ProbeMoment moment, Operands* operands) {
+  const Block& block = Block::of(state);
+  Probe probe{block.sites[site], thread / kWarpSize, lanes & block.sites[site].lanes, operands};
+  if (!probe.lanes) return;
+  if (moment == ProbeMoment::After) return block.observer->passed(probe);
+  if (moment == ProbeMoment::Undefined) return deliverUndefined(block, probe);
+  if (probe.site.kind > ProbeSite::Kind::Atomic) return block.observer->reached(probe);
+
+  Access access = measure(probe, probe.site.space, operands[0]);
+  if (access.space != MemorySpace::Generic) return block.observer->accessed(access);
+  access.space = spaceOf(block, access.lowest);
+  if (static_cast<uint64_t>(access.highest) - access.lowest > kReach ||
+      access.space != spaceOf(block, access.highest))
+    return deliverApart(block, probe);
+  deliver(block, access, operands[0]);
+}
+
+void probeWarp(BlockState* block, uint32_t thread, uint32_t lanes, uint32_t site, ProbeMoment moment,
+               Operands* operands) {
+  dispatch(block, thread, lanes, site, moment, operands);
+}
+
+#if defined(__x86_64__)
+[[gnu::target("avx2,bmi")]] void probeWarpWithAvx2(BlockState* block, uint32_t thread, uint32_t lanes,
+                                                   uint32_t site, ProbeMoment moment, Operands* operands) {
+  dispatch(block, thread, lanes, site, moment, operands);
+}
+#endif
+
+void probeThread(BlockState* block, uint32_t thread, uint32_t site, ProbeMoment moment, uint64_t first,
+                 uint64_t second) {
+  Operands operands[Probe::kOperands];
+  operands[0][thread % kWarpSize] = first;
+  operands[1][thread % kWarpSize] = second;
+  probeWarp(block, thread, 1u << thread % kWarpSize, site, moment, operands);
+}
+
+}  // namespace
+
+std::vector<RuntimeFunction> probeFunctions() {
+  auto* forWarps = probeWarp;
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) forWarps = probeWarpWithAvx2;
+#endif
+  return {{"probeWarp", forWarps}, {"probeThread", probeThread}};
+}
+
+}  // namespace heddle::cpu

@@ -1,0 +1,79 @@
+#include "cpu/lower/value_flow.h"
+
+#include <algorithm>
+#include <set>
+
+namespace heddle::cpu {
+namespace {
+
+bool isOneOf(std::string_view opcode, std::initializer_list<std::string_view> choices) {
+  return std::ranges::count(choices, opcode) > 0;
+}
+
+bool writesFirstOperand(const ptx::Instruction& instruction) {
+  if (instruction.operands.empty() || instruction.operands[0].kind == ptx::Operand::Kind::Address)
+    return false;
+  return !isOneOf(instruction.opcode, {"bar", "barrier", "brx", "nanosleep", "stackrestore"}) ||
+         hasModifier(instruction, {"red"});
+}
+
+// Packing, unpacking and choosing, which is also how bit fields are set and narrow fields copied.
+bool onlyRearranges(const ptx::Instruction& instruction) {
+  if (instruction.opcode == "cvt") return !hasModifier(instruction, {"f16", "bf16", "f32", "f64"});
+  return isOneOf(instruction.opcode, {"mov", "selp", "prmt", "bfi", "bfe", "and", "or", "shl", "shr"});
+}
+
+}  // namespace
+
+bool hasModifier(const ptx::Instruction& instruction, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find_first_of(instruction.modifiers, choices) != instruction.modifiers.end();
+}
+
+bool isFrameSlot(const ptx::Operand& address) {
+  return !address.parts.empty() && address.parts[0].variable &&
+         isOneOf(address.parts[0].variable->name, {"%SP", "%SPL"});
+}
+
+ValueFlow::ValueFlow(const ptx::Function& function) {
+  for (const ptx::Instruction& instruction : function.body)
+    for (size_t i = writesFirstOperand(instruction); i < instruction.operands.size(); ++i)
+      addReader(instruction.operands[i], {&instruction, i});
+}
+
+void ValueFlow::addReader(const ptx::Operand& operand, Reader reader) {
+  if (operand.isRegister()) readers_[operand.variable].push_back(reader);
+  for (const ptx::Operand& part : operand.parts) addReader(part, reader);
+}
+
+ValueFlow::Fate ValueFlow::fateOf(const ptx::Operand& destination) const {
+  Fate fate;
+  std::set<const ptx::Variable*> seen;
+  // Each with whether the value is still unchanged there.
+  std::vector<std::pair<const ptx::Operand*, bool>> work = {{&destination, true}};
+  while (!work.empty()) {
+    auto [holder, whole] = work.back();
+    work.pop_back();
+    for (const ptx::Operand& part : holder->parts) work.emplace_back(&part, false);
+    auto found = readers_.find(holder->variable);
+    if (found == readers_.end() || !seen.insert(holder->variable).second) continue;
+    for (auto [instruction, operand] : found->second) {
+      fate.wanted = true;
+      const auto& operands = instruction->operands;
+      if (instruction->opcode == "st" && operand == 1) {
+        if (hasModifier(*instruction, {"local", "param", "param::func"}) || isFrameSlot(operands[0]))
+          fate.keptLocally = true;
+        else if (whole)
+          fate.stores.push_back(instruction);
+      } else if (onlyRearranges(*instruction)) {
+        bool moves = isOneOf(instruction->opcode, {"mov", "cvt"}) && operands[operand].parts.empty();
+        work.emplace_back(operands.data(), whole && moves);
+      } else {
+        fate.computed = true;
+        fate.compared |= instruction->opcode == "atom" && operand == 2 && hasModifier(*instruction, {"cas"});
+      }
+    }
+  }
+  return fate;
+}
+
+}  // namespace heddle::cpu
