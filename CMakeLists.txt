@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  include(cmake/PipDefaults.cmake)
+endif()
 project(Heddle VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HEDDLE_BUILD_TESTS "Build the unit tests" ON)
@@ -37,6 +40,8 @@ add_subdirectory(src/nvrtc)
 add_subdirectory(src/library)
 add_subdirectory(src/rand)
 add_subdirectory(src/cli)
+add_subdirectory(python)
+include(Install)
 
 if(HEDDLE_BUILD_TESTS)
   add_subdirectory(tests)

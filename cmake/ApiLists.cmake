@@ -1,6 +1,5 @@
 # Lists derived from an API's public headers by scripts/list_api.py.
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(HEDDLE_LIST_API ${PROJECT_SOURCE_DIR}/scripts/list_api.py)
 
 # Lets `target` and its users include "NAME_functions.inc" and "NAME_enumerators.inc".

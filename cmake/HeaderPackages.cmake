@@ -1,7 +1,5 @@
 # Open-source header libraries, taken unchanged from their makers' Python packages.
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 # Installs the package pinned in NAME-requirements.txt, and moves its include/FOLDER into the toolkit.
 function(heddle_header_package name folder platform firstHeader what)
   string(TOUPPER HEDDLE_WITH_${name} wanted)

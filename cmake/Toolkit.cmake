@@ -35,3 +35,19 @@ function(heddle_toolkit_program target)
     RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/bin
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib64")
 endfunction()
+
+# Offers `target` in lib64/compat under NVIDIA's soname. The file is an empty library that depends on
+# `target`. Unlike a link, it answers to that name in a process that has loaded it by path, as Python does.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "typedef int Empty;\n")
+file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT}/lib64/compat)
+function(heddle_compat_library target soname)
+  if(IS_SYMLINK ${HEDDLE_TOOLKIT}/lib64/compat/${soname})  # as in a build folder of an earlier release
+    file(REMOVE ${HEDDLE_TOOLKIT}/lib64/compat/${soname})
+  endif()
+  add_library(compat_${soname} SHARED ${PROJECT_BINARY_DIR}/empty.c)
+  set_target_properties(compat_${soname} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${soname} SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64/compat
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/..")
+  target_link_options(compat_${soname} PRIVATE LINKER:--no-as-needed)
+  target_link_libraries(compat_${soname} PRIVATE ${target})
+endfunction()

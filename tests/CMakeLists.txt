@@ -1,6 +1,5 @@
 # C++ tests. Those that drive the toolkit from outside are in Python: see scripts/test.
 
-find_package(GTest REQUIRED)
 add_custom_target(unit_tests)
 
 # heddle_test(NAME SOURCES ... LINK targets...)

@@ -1,4 +1,4 @@
-add_executable(heddle devices.cpp environment.cpp main.cpp program.cpp run.cpp)
+add_executable(heddle devices.cpp diagnosis.cpp environment.cpp main.cpp program.cpp run.cpp)
 heddle_expose_headers(heddle PRIVATE)
 heddle_toolkit_program(heddle)
 target_link_libraries(heddle PRIVATE heddle_support heddle_cuda)

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "cli/commands.h"
+#include "cli/diagnosis.h"
 #include "support/error.h"
 #include "support/settings.h"
 
@@ -52,6 +53,7 @@ std::string describeDevice(int ordinal, bool chosen) {
 
 std::string describeKind(const char* kind, bool chosen) {
   ::setenv("HEDDLE_DEVICE", kind, 1);
+  ::setenv("HEDDLE_LOG", "off", 1);
   if (const char* problem = kind == std::string_view("gpu") ? heddleGetGpuProblem() : nullptr)
     throw Error("{}", problem);
   check(cuInit(0));
@@ -83,12 +85,12 @@ bool showKind(const char* kind, const char* title, bool chosen) {
 
 int devices(const Command&) {
   std::string_view choice = choiceSetting("HEDDLE_DEVICE", {"auto", "cpu", "gpu"});
-  ::setenv("HEDDLE_LOG", "off", 1);
   bool gpuChosen = showKind("gpu", "GPU", choice != "cpu") && choice != "cpu";
   bool cpuWanted = choice != "gpu" && !gpuChosen;
   bool cpuChosen = showKind("cpu", "CPU", cpuWanted) && cpuWanted;
   std::printf("HEDDLE_DEVICE is %s; it may be auto, cpu or gpu.\n", std::string(choice).c_str());
-  return gpuChosen || cpuChosen ? 0 : 1;
+  bool usable = gpuChosen || cpuChosen;
+  return diagnoseSetUp(usable) && usable ? 0 : 1;
 }
 
 }  // namespace heddle::cli

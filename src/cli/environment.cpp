@@ -15,8 +15,8 @@ namespace {
 std::vector<std::pair<std::string, std::string>> toolkitVariables() {
   const std::filesystem::path& root = toolkitRoot();
   std::vector<std::pair<std::string, std::string>> variables;
-  for (const char* name :
-       {"CUDA_HOME", "CUDA_PATH", "CUDA_DIR", "CUDA_INSTALL_PATH", "CUDA_BIN_PATH", "CUDAToolkit_ROOT"})
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_DIR", "CUDA_INSTALL_PATH",
+                           "CUDA_BIN_PATH", "CUDAToolkit_ROOT"})
     variables.emplace_back(name, root);
   variables.emplace_back("CUDACXX", root / "bin/nvcc");
 
@@ -26,11 +26,12 @@ std::vector<std::pair<std::string, std::string>> toolkitVariables() {
     variables.emplace_back(name, present ? *old : old ? items + separator + *old : items);
   };
   prepend("PATH", root / "bin");
-  prepend("CPATH", (root / "include").string() + ":" + (root / "include/cccl").string());
+  prepend("CPATH", (root / "include").string() + ":" + ccclFolder().string());
+  prepend("PYTHONPATH", pythonFolder());
   // LD_RUN_PATH lets what g++ links find its libraries later, outside this environment.
   for (const char* name : {"LIBRARY_PATH", "LD_RUN_PATH"}) prepend(name, root / "lib64");
   // compat is for programs that open libcuda.so.1 by name.
-  prepend("LD_LIBRARY_PATH", (root / "lib64").string() + ":" + (root / "lib64/compat").string());
+  prepend("LD_LIBRARY_PATH", (root / "lib64/compat").string() + ":" + (root / "lib64").string());
   // CMake stores these, so its later builds work without this environment too. Both g++ and nvcc take them.
   prepend("LDFLAGS",
           format("{} -Xlinker {}", shellQuoted("-L" + (root / "lib64").string()),

@@ -17,8 +17,9 @@ struct Subcommand {
 };
 
 constexpr Subcommand kSubcommands[] = {
-    {"run", run, "[nvcc flags] SOURCES...|PROGRAM [-- ARGS]", "Compile if anything has changed, then run."},
-    {"devices", devices, "", "Show the devices, and which one programs will use."},
+    {"run", run, "[nvcc flags] SOURCES...|PROGRAM [-- ARGS]",
+     "Compile if anything has changed, then run. PROGRAM may be a Python script."},
+    {"devices", devices, "", "Show the devices and which one programs will use, and check the set-up."},
     {"exec", exec, "COMMAND [ARGS]", "Run a command, such as make, with Heddle as its CUDA toolkit."},
     {"env", env, "", "Print that environment, for eval \"$(heddle env)\"."},
 };

@@ -22,6 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uint64_t kCacheBytes = 500 << 20;
+constexpr int kLoaderFailure = 127;
 
 constexpr const char* kBuildVariables[] = {
     "CPATH",        "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",    "HEDDLE_CUDA_VERSION",
@@ -107,7 +108,10 @@ std::optional<Program> build(const Command& flags) {
   command.insert(command.end(), {"-o", program, "-MD", "-MT", "program", "-MF", compilerRules, "-Xlinker",
                                  shellQuoted("--dependency-file=" + linkerRules.string())});
   const auto started = fs::last_write_time(scratch->path());
-  if (runProgram(command) != 0) return std::nullopt;
+  int status = runProgram(command);
+  if (status == kLoaderFailure)
+    throw Error("the compiler cannot start; `heddle devices` says what to install");
+  if (status != 0) return std::nullopt;
   if (!fs::exists(program)) throw Error("these flags build no program");
 
   const std::set<std::string> files = filesRead(compilerRules, linkerRules);
@@ -126,12 +130,26 @@ std::optional<Program> build(const Command& flags) {
   return Program{{program}, std::move(scratch)};
 }
 
+// A script takes no flags of nvcc's, so its arguments need no `--` before them.
+Program pythonScript(const Command& words) {
+  readFile(words[0]);  // says why, if it cannot be read
+  Command command = {toolkitRoot() / "bin/heddle",
+                     "exec",
+                     setting("HEDDLE_PYTHON").value_or("python3"),
+                     "-m",
+                     "heddle",
+                     words[0]};
+  command.insert(command.end(), words.begin() + (words.size() > 1 && words[1] == "--" ? 2 : 1), words.end());
+  return {command};
+}
+
 }  // namespace
 
 std::optional<Program> prepareProgram(const Command& words) {
   auto divider = std::ranges::find(words, "--");
   Command head(words.begin(), divider);
   if (head.empty()) throw Error("name a source file or a program");
+  if (head[0].ends_with(".py")) return pythonScript(words);
   bool prebuilt = isProgram(head[0]) && fs::path(head[0]).extension() != ".so" && !head[0].ends_with(".o");
   if (prebuilt && head.size() > 1) throw Error("{} is a program already; its arguments go after --", head[0]);
   std::optional<Program> program = prebuilt ? Program{{fs::absolute(head[0])}} : build(head);

@@ -1,4 +1,5 @@
 // The form that every subcommand which runs a program takes: [nvcc flags] SOURCES...|PROGRAM [-- ARGS].
+// A Python script counts as a program.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,3 @@
-find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
-
 heddle_layer(heddle_command_line SOURCES command_line.cpp flags.cpp targets.cpp
   PUBLIC heddle_support PRIVATE heddle_headers)
 

@@ -15,7 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 const Words kCommonFlags = {
-    HEDDLE_CLANG_PATH,
     "-x",
     "cuda",
     // Keeps clang from looking for NVIDIA's toolkit. The version selects how launches are compiled.
@@ -145,8 +144,9 @@ std::string unitId(const Pass& pass) {
 
 ClangArguments clangArguments(const Pass& pass, uint32_t ptxVersion) {
   const Options& options = pass.options;
-  ClangArguments arguments{kCommonFlags};
+  ClangArguments arguments{clangCommand(options)};
   Words& prelude = arguments.prelude;
+  append(prelude, kCommonFlags);
 
   // CUDA's headers need C++11.
   bool old = options.standard.ends_with("++03") || options.standard.ends_with("++98");

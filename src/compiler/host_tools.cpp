@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <optional>
 #include <sstream>
 
 #include "compiler/hints.h"
@@ -35,14 +36,44 @@ bool holdsCudaHeaders(const std::string& folder) {
   return fs::exists(fs::path(folder) / "cuda_runtime_api.h", ignored);
 }
 
+// The wheel has no LLVM to rely on, so its toolkit carries clang's headers and the OpenMP runtime.
+std::optional<fs::path> carriedLlvm() {
+  fs::path folder = toolkitRoot() / "llvm";
+  return fs::exists(folder) ? std::optional(folder) : std::nullopt;
+}
+
+// Empty if the host compiler has no answer.
+std::string askHostCompiler(const Options& options, const char* question) {
+  ScratchFolder scratch;
+  const fs::path log = scratch.path() / "answer";
+  if (runProgram({hostCompiler(options), question}, {log}) != 0) return {};
+  std::string answer = readFile(log);
+  return answer.substr(0, answer.find('\n'));
+}
+
 // clang's OpenMP code, unlike gcc's, calls LLVM's runtime. That also serves gcc's, so it goes first.
 Words openMpLibrary(const Options& options, const Words& inputs) {
   auto wanted = [](const std::string& word) { return word == "-fopenmp" || word.ends_with("gomp"); };
   if (std::ranges::none_of(options.hostFlags, wanted) && std::ranges::none_of(inputs, wanted)) return {};
-  return {HEDDLE_LLVM_LIBRARY_DIR "/libomp.so", "-Wl,-rpath," HEDDLE_LLVM_LIBRARY_DIR};
+  std::optional<fs::path> llvm = carriedLlvm();
+  const fs::path folder = llvm ? *llvm / "lib" : HEDDLE_LLVM_LIBRARY_DIR;
+  return {folder / "libomp.so", "-Xlinker", "-rpath=" + folder.string()};
 }
 
 }  // namespace
+
+Words clangCommand(const Options& options) {
+  std::optional<fs::path> llvm = carriedLlvm();
+  if (!llvm) return {HEDDLE_CLANG_PATH};
+  Words command = {*llvm / "bin/clang++", "-resource-dir", *llvm / "lib/clang"};
+  if (options.runtimeCompilation) return command;
+  // This clang was not set up for the machine. It would miss conda's g++, or prefer a gcc that has no C++.
+  if (fs::path libgcc = askHostCompiler(options, "-print-libgcc-file-name"); libgcc.filename() == "libgcc.a")
+    command.push_back("--gcc-install-dir=" + libgcc.parent_path().string());
+  if (std::string root = askHostCompiler(options, "-print-sysroot"); !root.empty())
+    command.push_back("--sysroot=" + root);
+  return command;
+}
 
 Words toolkitMacros(const Options& options) {
   uint32_t major = options.cudaVersion / 1000;
@@ -61,9 +92,7 @@ Words toolkitMacros(const Options& options) {
   return macros;
 }
 
-Words toolkitIncludeFlags() {
-  return {"-isystem", toolkitRoot() / "include", "-isystem", toolkitRoot() / "include/cccl"};
-}
+Words toolkitIncludeFlags() { return {"-isystem", toolkitRoot() / "include", "-isystem", ccclFolder()}; }
 
 Words userIncludeFlags(const Options& options) {
   Words flags;
@@ -148,7 +177,7 @@ void showSettings(const Options& options) {
   text += format("#$ NVVMIR_LIBRARY_DIR={}\n", (root / "nvvm/libdevice").string());
   text += format("#$ PATH={}:{}\n", (root / "bin").string(), setting("PATH").value_or(""));
   text += format("#$ INCLUDES=\"-I{}\"\n", (root / "include").string());
-  text += format("#$ SYSTEM_INCLUDES=\"-isystem\" \"{}\"\n", (root / "include/cccl").string());
+  text += format("#$ SYSTEM_INCLUDES=\"-isystem\" \"{}\"\n", ccclFolder().string());
   text += format("#$ LIBRARIES={}\n", shellQuoted("-L" + libraryFolder()));
   std::fputs(text.c_str(), stderr);
 }

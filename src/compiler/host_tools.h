@@ -8,6 +8,9 @@
 
 namespace heddle::compiler {
 
+// How clang's command line starts: it says where clang's own headers and the C++ library's are.
+Words clangCommand(const Options& options);
+
 // The macros and header folders that all sources get, whatever their language.
 Words toolkitMacros(const Options& options);
 Words toolkitIncludeFlags();

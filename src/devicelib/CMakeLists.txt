@@ -1,6 +1,5 @@
 # Device math, as bitcode that the compiler links into device code.
 
-find_program(HEDDLE_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_program(HEDDLE_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 # Contraction is off because the algorithms place each fused operation themselves. What happens to

@@ -8,10 +8,8 @@ target_link_libraries(heddle_cuda PRIVATE heddle_driver_boundary PUBLIC heddle_h
 heddle_toolkit_library(heddle_cuda LINK_NAME cuda)
 
 # For programs that were linked against NVIDIA's driver, through LD_LIBRARY_PATH.
-file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT}/lib64/compat)
-foreach(name libcuda.so libcuda.so.1)
-  file(CREATE_LINK ../libheddle_cuda.so.1 ${HEDDLE_TOOLKIT}/lib64/compat/${name} SYMBOLIC)
-endforeach()
+heddle_compat_library(heddle_cuda libcuda.so.1)
+file(CREATE_LINK ../libheddle_cuda.so.1 ${HEDDLE_TOOLKIT}/lib64/compat/libcuda.so SYMBOLIC)
 
 heddle_coverage_page(driver-coverage STATUS CUresult HEADERS ${HEDDLE_DRIVER_HEADERS}
   SOURCES ${PROJECT_SOURCE_DIR}/src/cpu/api

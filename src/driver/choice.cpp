@@ -9,6 +9,7 @@
 #include "driver/nvidia_driver.h"
 #include "support/files.h"
 #include "support/settings.h"
+#include "support/system_packages.h"
 
 namespace heddle::driver {
 namespace {
@@ -44,7 +45,8 @@ void* cpuFunction(const char* symbol) {
   static void* const library = [] {
     auto path = ownBinary().replace_filename("libheddle_cpu.so.1");
     void* handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (!handle) failAloud(CUDA_ERROR_NO_DEVICE, format("cannot load the CPU device: {}", dlerror()));
+    if (!handle)
+      failAloud(CUDA_ERROR_NO_DEVICE, "cannot load the CPU device: " + explainLoadFailure(dlerror()));
     return handle;
   }();
   return dlsym(library, symbol);

@@ -13,6 +13,7 @@
 
 #include "support/error.h"
 #include "support/settings.h"
+#include "support/system_packages.h"
 
 namespace heddle {
 namespace {
@@ -22,6 +23,11 @@ std::vector<char*> argumentVector(const Command& command) {
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
   return arguments;
+}
+
+Error cannotRun(const std::string& program, int error) {
+  return Error("cannot run {}: {}{}", program, std::strerror(error),
+               error == ENOENT ? adviceForProgram(program) : "");
 }
 
 }  // namespace
@@ -38,7 +44,7 @@ int runProgram(const Command& command, const ProcessOptions& options) {
   pid_t process;
   int error = posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error) throw Error("cannot run {}: {}", command[0], std::strerror(error));
+  if (error) throw cannotRun(command[0], error);
   return waitForProcess(process, command[0]);
 }
 
@@ -99,7 +105,7 @@ Ending superviseProgram(const Command& command, const std::vector<std::string>& 
 void becomeProgram(const Command& command) {
   std::vector<char*> arguments = argumentVector(command);
   ::execvp(arguments[0], arguments.data());
-  throw Error("cannot run {}: {}", command[0], std::strerror(errno));
+  throw cannotRun(command[0], errno);
 }
 
 std::string shellQuoted(const std::string& word) {

@@ -13,6 +13,17 @@ inline const std::filesystem::path& toolkitRoot() {
   return root;
 }
 
+// Thrust, CUB and libcu++. The wheel leaves them to their makers' package, which pip puts beside it.
+inline std::filesystem::path ccclFolder() {
+  std::error_code ignored;
+  std::filesystem::path own = toolkitRoot() / "include/cccl";
+  std::filesystem::path beside = toolkitRoot().parent_path().parent_path() / "nvidia/cu13/include/cccl";
+  return !exists(own, ignored) && exists(beside, ignored) ? beside : own;
+}
+
+// The `heddle` Python package is in this folder.
+inline std::filesystem::path pythonFolder() { return toolkitRoot() / "share/heddle/python"; }
+
 // Changes whenever the compiler, the headers or the device library do.
 inline std::string toolkitStamp() { return buildStamp(toolkitRoot() / "share/heddle/stamp"); }
 
