@@ -19,6 +19,10 @@ heddle_require(Boost_FOUND libboost-context-dev libboost-devel)
 # Header-only, so that Heddle's libraries need nothing but libc and libstdc++ on a GPU machine.
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 heddle_require(XXHASH_INCLUDE_DIR libxxhash-dev xxhash)
+# The archive, so that cuBLAS has a copy of its own: see src/blas/cpu/private_copy.cpp.
+find_library(OPENBLAS_ARCHIVE libopenblas.a)
+heddle_require(OPENBLAS_ARCHIVE libopenblas-dev openblas)
+find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas)
 
 find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
 heddle_require(LLVM_FOUND llvm-22-dev llvmdev)

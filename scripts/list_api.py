@@ -9,10 +9,14 @@ A function of the API is a declaration at the start of a line that returns the s
 macro that names its symbol, X_SYMBOL(symbol), or one that also gives it a twin for per-thread default
 streams, X_PTDS(symbol) or X_PTSZ(symbol); and with `/* since 12.3 */` if it replaced an older version then.
 A parameter may have a default argument, X_DEFAULT(value).
+
+Where macros write the declarations and definitions, --preprocess reads the headers through a compiler, and
+--library takes what is defined from the built library.
 """
 
 import argparse
 import re
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +34,7 @@ class Function:
 
     @property
     def plain_name(self) -> str:
-        return re.sub(r"_v\d+$", "", self.name)
+        return re.sub(r"(_v\d+)?(_64)?$", "", self.name, count=1)
 
     @property
     def arguments(self) -> str:
@@ -39,13 +43,38 @@ class Function:
         return ", ".join(re.findall(r"(\w+)(?:\[\w*\])?\s*(?:,|$)", self.parameters))
 
 
-def declared_functions(header: Path, status: str) -> list[Function]:
+@dataclass
+class Header:
+    title: str  # the start of its first comment
+    text: str
+
+
+def output_of(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def read_headers(paths: list[Path], compiler: str | None) -> list[Header]:
+    """Preprocessed headers keep their order, and each loses the statements that an earlier one had."""
+    headers = []
+    seen: set[str] = set()
+    for path in paths if compiler else sorted(paths):
+        text = path.read_text()
+        title = re.findall(r"\w[^.]*", text)[0]
+        if compiler:
+            statements = output_of(compiler, "-E", "-P", "-w", "-x", "c++", path).split(";")
+            text = "".join(f"{statement};" for statement in statements if statement not in seen)
+            seen.update(statements)
+        headers.append(Header(title, text))
+    return headers
+
+
+def declared_functions(header: Header, status: str) -> list[Function]:
     pattern = (
         rf"^{status}\s+(\w+)\(([^;()]*)\)"
         r"(?:\s+\w+_(SYMBOL|PTDS|PTSZ)\(\s*(\w+)\))?;"
         r"(?: +/\* since (\d+)\.(\d+) \*/)?"
     )
-    text = re.sub(r"\s+\w+_DEFAULT\(\w+\)", "", header.read_text())
+    text = re.sub(r"\s+\w+_DEFAULT\(\w+\)", "", header.text)
     functions = []
     for name, parameters, mark, symbol, major, minor in re.findall(pattern, text, re.M):
         symbol = symbol or name
@@ -55,7 +84,7 @@ def declared_functions(header: Path, status: str) -> list[Function]:
     return functions
 
 
-def list_functions(headers: list[Path], status: str) -> str:
+def list_functions(headers: list[Header], status: str) -> str:
     """Lines of HEDDLE_FUNCTION(name, symbol, plainName, since, (parameters), (arguments)), and of
     HEDDLE_PER_THREAD_FUNCTION with the same fields for each twin."""
     text = ""
@@ -68,25 +97,29 @@ def list_functions(headers: list[Path], status: str) -> str:
     return text + "#undef HEDDLE_FUNCTION\n#undef HEDDLE_PER_THREAD_FUNCTION\n"
 
 
-def list_enumerators(headers: list[Path], status: str) -> str:
+def list_enumerators(headers: list[Header], status: str) -> str:
     """Lines of HEDDLE_ENUMERATOR(name) for the status type."""
-    [body] = re.findall(rf"\{{([^{{}}]*)\}} {status};", "".join(header.read_text() for header in headers))
+    [body] = re.findall(rf"\{{([^{{}}]*)\}} {status};", "".join(header.text for header in headers))
     names = re.findall(r"^\s*(\w+)(?: =|,|$)", body, re.M)
     return "".join(f"HEDDLE_ENUMERATOR({name})\n" for name in names) + "#undef HEDDLE_ENUMERATOR\n"
 
 
-def list_coverage(headers: list[Path], status: str, folders: list[Path], elsewhere: list[str]) -> str:
-    """A table for each header, titled by its first comment. What the sources define is supported."""
+def defined_functions(status: str, folders: list[Path], library: Path | None) -> set[str]:
+    """What the sources define, and what the library does but for the weak definitions that only refuse."""
     sources = "".join(path.read_text() for folder in folders for path in folder.glob("*.cpp"))
-    defined = set(re.findall(rf"^{status}\s+(\w+)\(", sources, re.M)) | set(elsewhere)
+    symbols = output_of("nm", "-D", "--defined-only", library) if library else ""
+    return {*re.findall(rf"^{status}\s+(\w+)\(", sources, re.M), *re.findall(r" T (\w+)", symbols)}
+
+
+def list_coverage(headers: list[Header], status: str, defined: set[str]) -> str:
+    """A table for each header."""
     text = ""
     for header in headers:
         versions: dict[str, list[bool]] = {}
         for function in declared_functions(header, status):
             versions.setdefault(function.plain_name, []).append(function.name in defined)
         if versions:
-            title = re.findall(r"\w[^.]*", header.read_text())[0]
-            text += f"\n## {title}\n\n| Function | Supported |\n|---|---|\n"
+            text += f"\n## {header.title}\n\n| Function | Supported |\n|---|---|\n"
             for name, found in sorted(versions.items()):
                 text += f"| `{name}` | {'yes' if all(found) else 'some versions' if any(found) else 'no'} |\n"
     return text
@@ -100,21 +133,20 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--sources", type=Path, action="append", default=[])
     parser.add_argument("--supported", action="append", default=[], help="a function defined elsewhere")
+    parser.add_argument("--library", type=Path, help="a shared library, in place of --sources")
+    parser.add_argument("--preprocess", metavar="COMPILER")
     parser.add_argument("--check", action="store_true", help="fail if the output is not current")
     options = parser.parse_args()
 
-    headers = sorted(options.headers)
+    headers = read_headers(options.headers, options.preprocess)
     if options.list == "functions":
         text = list_functions(headers, options.status)
     elif options.list == "enumerators":
         text = list_enumerators(headers, options.status)
     else:
         introduction = options.output.read_text().partition(TABLES_MARK)[0]
-        text = (
-            introduction
-            + TABLES_MARK
-            + list_coverage(headers, options.status, options.sources, options.supported)
-        )
+        defined = defined_functions(options.status, options.sources, options.library) | set(options.supported)
+        text = introduction + TABLES_MARK + list_coverage(headers, options.status, defined)
 
     if not options.check:
         options.output.write_text(text)

@@ -33,8 +33,13 @@ struct Scalar {
   double real = 0, imaginary = 0;
   const void* pointer = nullptr;
   cudaDataType type = CUDA_R_32F;  // of what `pointer` points at
+  bool conjugated = false;         // likewise, and only if it is complex
 
   constexpr bool is(double value) const { return !pointer && real == value && imaginary == 0; }
+
+  constexpr Scalar conjugate() const {
+    return {real, -imaginary, pointer, type, isComplex(type) && !conjugated};
+  }
 };
 
 // One matrix for each member of a batch, stored by columns. Distances are in elements.
@@ -76,6 +81,34 @@ struct Matrix {
     result.transposed = !transposed;
     result.conjugated = conjugated != (conjugate && isComplex(type));
     return result;
+  }
+};
+
+// A matrix of one row, so `ld` is the increment. If that is negative, `data` is the highest element.
+using Vector = Matrix;
+
+// Which elements of a matrix are stored, and what the others are. Its rows and columns are the stored ones.
+struct Shape {
+  enum class Kind { General, Symmetric, Hermitian, Triangular };
+  enum class Storage { Full, Banded, Packed };
+  static constexpr int64_t kAll = INT64_MAX / 4;
+
+  Kind kind = Kind::General;
+  Storage storage = Storage::Full;
+  bool upper = false, unitDiagonal = false;
+  int64_t below = kAll, above = kAll;  // how many diagonals are stored on each side of the main one
+  int64_t order = 0;                   // of a packed matrix
+
+  constexpr bool isPlain() const { return kind == Kind::General && storage == Storage::Full; }
+  constexpr bool isMirrored() const { return kind == Kind::Symmetric || kind == Kind::Hermitian; }
+  constexpr bool holds(int64_t row, int64_t column) const {
+    return row - column <= below && column - row <= above;
+  }
+
+  // Of an element that it holds.
+  constexpr int64_t indexOf(int64_t row, int64_t column, int64_t ld) const {
+    if (storage == Storage::Packed) return row + column * (upper ? column + 1 : 2 * order - column - 1) / 2;
+    return row + column * ld + (storage == Storage::Banded ? above - column : 0);
   }
 };
 
