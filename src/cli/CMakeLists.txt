@@ -1,8 +1,8 @@
-add_executable(heddle devices.cpp diagnosis.cpp environment.cpp main.cpp program.cpp run.cpp)
+add_executable(heddle devices.cpp diagnosis.cpp environment.cpp main.cpp profile.cpp program.cpp run.cpp)
 heddle_expose_headers(heddle PRIVATE)
 heddle_toolkit_program(heddle)
-target_link_libraries(heddle PRIVATE heddle_support heddle_cuda)
-add_dependencies(heddle heddle_preludes)
+target_link_libraries(heddle PRIVATE heddle_profile_report heddle_support heddle_cuda)
+add_dependencies(heddle heddle_preludes heddle_profile)
 
 add_executable(heddle_device_query device_query.cpp)
 heddle_toolkit_program(heddle_device_query)

@@ -19,6 +19,10 @@ struct Subcommand {
 constexpr Subcommand kSubcommands[] = {
     {"run", run, "[nvcc flags] SOURCES...|PROGRAM [-- ARGS]",
      "Compile if anything has changed, then run. PROGRAM may be a Python script."},
+    {"profile", profile,
+     "[--gpu t4|a100|h100|rtx4090] [--registers N] [--json FILE] [--html FILE] [--trace FILE] [nvcc flags] "
+     "SOURCES...|PROGRAM [-- ARGS]",
+     "Show how the kernels would behave on a GPU, line by line; on a GPU, measure them."},
     {"devices", devices, "", "Show the devices and which one programs will use, and check the set-up."},
     {"exec", exec, "COMMAND [ARGS]", "Run a command, such as make, with Heddle as its CUDA toolkit."},
     {"env", env, "", "Print that environment, for eval \"$(heddle env)\"."},

@@ -13,4 +13,5 @@ file(CREATE_LINK ../libheddle_cuda.so.1 ${HEDDLE_TOOLKIT}/lib64/compat/libcuda.s
 
 heddle_coverage_page(driver-coverage STATUS CUresult HEADERS ${HEDDLE_DRIVER_HEADERS}
   SOURCES ${PROJECT_SOURCE_DIR}/src/cpu/api
-  SUPPORTED cuDriverGetVersion cuGetErrorName cuGetErrorString cuGetProcAddress_v1 cuGetProcAddress_v2)
+  SUPPORTED cuDriverGetVersion cuGetErrorName cuGetErrorString cuGetProcAddress_v1 cuGetProcAddress_v2
+    heddleLoadModule)

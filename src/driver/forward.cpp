@@ -21,8 +21,15 @@ CUresult getProcAddressOrFail(const char* name, void** function, int version, cu
   return result == CUDA_SUCCESS && !*function ? CUDA_ERROR_NOT_FOUND : result;
 }
 
+// This library binds its own calls to itself.
+CUresult loadModule(CUmodule* module, const void* image) {
+  CUresult status = initialize(0);
+  return status == CUDA_SUCCESS ? cuModuleLoadData(module, image) : status;
+}
+
 void* ownFunction(std::string_view symbol) {
   return findSubstitute(symbol, {HEDDLE_SUBSTITUTE(cuInit, initialize),
+                                 HEDDLE_SUBSTITUTE(heddleLoadModule, loadModule),
                                  HEDDLE_SUBSTITUTE(cuDriverGetVersion, getDriverVersion),
                                  HEDDLE_SUBSTITUTE(cuGetErrorName, getErrorName),
                                  HEDDLE_SUBSTITUTE(cuGetErrorString, getErrorString),
@@ -46,12 +53,20 @@ struct Slot {
   return status;
 }
 
+// An observer may put a function of its own around each of the device's, as the profiler does to time them.
+void* traced(const char* symbol, void* function) {
+  using Trace = void* (*)(const char* symbol, void* function, void* (*resolve)(const char*), bool onGpu);
+  auto trace = reinterpret_cast<Trace>(observerSymbol("heddleTraceFunction"));
+  return trace ? trace(symbol, function, deviceFunction, heddleGetDeviceKind() == HEDDLE_DEVICE_KIND_GPU)
+               : function;
+}
+
 [[gnu::cold, gnu::noinline]] CUresult fillSlot(Slot& slot) {
   CUresult status = guard([&] {
     void* own = ownFunction(slot.symbol);
     void* function = own ? own : deviceFunction(slot.symbol);
     slot.explainsItself = own || isInThisLibrary(function);
-    slot.function = function;
+    slot.function = own ? own : traced(slot.symbol, function);
   });
   return status == CUDA_SUCCESS ? status : logFailure(slot, status);
 }

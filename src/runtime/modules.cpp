@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
+#include <heddle/driver/extensions.h>
 #include <heddle/runtime/hooks.h>
 #include <sys/auxv.h>
 
@@ -72,7 +73,7 @@ CUmodule load(Module& module) {
   unloadRetired();
   CUmodule handle = nullptr;
   std::string joined = module.containers.size() > 1 ? joinContainers(module.containers) : "";
-  if (CUresult result = cuModuleLoadData(&handle, joined.empty() ? module.containers[0] : joined.data())) {
+  if (CUresult result = heddleLoadModule(&handle, joined.empty() ? module.containers[0] : joined.data())) {
     Failure failure = driverFailure(result);
     if (result >= CUDA_ERROR_INVALID_IMAGE && result <= CUDA_ERROR_INVALID_SOURCE) instance.failure = failure;
     throw failure;

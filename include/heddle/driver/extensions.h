@@ -26,6 +26,10 @@ HeddleDeviceKind heddleGetDeviceKind(void);
 /* Why no GPU can be used, in plain words, or null if one can. Asks NVIDIA's driver whatever was chosen. */
 const char* heddleGetGpuProblem(void);
 
+/* cuModuleLoadData, under a name that no other library has. Nsight Compute preloads one with the Driver API's
+ * names, which would hand Heddle's containers straight to NVIDIA's driver. */
+CUresult heddleLoadModule(CUmodule* module, const void* image);
+
 typedef struct HeddleMemoryRange {
   CUdeviceptr start;
   size_t bytes;

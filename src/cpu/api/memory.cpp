@@ -134,7 +134,9 @@ CUresult cuMemAllocManaged(CUdeviceptr* pointer, size_t bytes, unsigned int flag
     requireValue(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST,
                  "managed memory is attached globally or to the host");
     CUdeviceptr& result = at(pointer);
-    result = allocate(Source::Plain, Buffer::Use::Host, bytes, true).start;
+    // The profiler can see which pages the host touches only in a shared mapping.
+    auto use = observer && observer->wishes.counts ? Buffer::Use::Shareable : Buffer::Use::Host;
+    result = allocate(Source::Plain, use, bytes, true).start;
   });
 }
 

@@ -1,0 +1,3 @@
+add_subdirectory(trace)
+add_subdirectory(collect)
+add_subdirectory(report)

@@ -1,0 +1,69 @@
+#include "profile/collect/instruction_mix.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace heddle::profile {
+namespace {
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+std::optional<ptx::Type> lastType(const ptx::Instruction& instruction) {
+  for (size_t i = instruction.modifiers.size(); i-- > 0;)
+    if (auto type = ptx::typeNamed(instruction.modifiers[i])) return type;
+  return std::nullopt;
+}
+
+// A warp's share of the multiplications and additions.
+uint64_t tensorOperations(const ptx::Instruction& instruction) {
+  for (std::string_view modifier : instruction.modifiers) {
+    unsigned m = 0, n = 0, k = 0;
+    if (std::sscanf(std::string(modifier).c_str(), "m%3un%3uk%3u", &m, &n, &k) != 3) continue;
+    if (instruction.opcode == "wgmma") return 2 * m * n * k / 4;
+    // This shape makes four products of halves at once.
+    bool isFourfold = modifier == "m8n8k4" && !hasModifier(instruction, "f64");
+    return 2 * m * n * k * (isFourfold ? 4 : 1);
+  }
+  return 0;
+}
+
+// Roughly how many machine instructions it becomes.
+unsigned issueSlots(const ptx::Instruction& instruction, ptx::Type type) {
+  std::string_view opcode = instruction.opcode;
+  if (isOneOf(opcode, {"mov", "cvta", "neg", "abs"}) || hasModifier(instruction, "param")) return 0;
+  bool exact = !hasModifier(instruction, "approx") && !hasModifier(instruction, "full");
+  if (isOneOf(opcode, {"div", "rem"}) && type.isInteger()) return type.bits == 64 ? 40 : 18;
+  if (isOneOf(opcode, {"div", "sqrt", "rcp"}) && exact) return type.bits == 64 ? 16 : 8;
+  if (isOneOf(opcode, {"mul", "mad"}) && type.isInteger() && type.bits == 64) return 3;
+  return 1;
+}
+
+}  // namespace
+
+bool hasModifier(const ptx::Instruction& instruction, std::string_view modifier) {
+  return std::ranges::find(instruction.modifiers, modifier) != instruction.modifiers.end();
+}
+
+void InstructionMix::add(const ptx::Instruction& instruction) {
+  std::string_view opcode = instruction.opcode;
+  ptx::Type type = lastType(instruction).value_or(ptx::kB32);
+  perWarp[Instructions] += 1;
+  perLane[ActiveLanes] += 1;
+  perWarp[IssueSlots] += issueSlots(instruction, type);
+
+  if (opcode == "mma" || (opcode == "wmma" && hasModifier(instruction, "mma")) ||
+      (opcode == "wgmma" && hasModifier(instruction, "mma_async"))) {
+    perWarp[TensorInstructions] += 1;
+    perWarp[Tensor] += tensorOperations(instruction);
+  } else if (type.kind == ptx::Type::Kind::Float || type.kind == ptx::Type::Kind::BFloat) {
+    Counter precision = type.bits == 64 ? Fp64 : type.bits == 32 ? Fp32 : Fp16;
+    if (isOneOf(opcode, {"add", "sub", "mul", "div"})) perLane[precision] += type.packed;
+    if (isOneOf(opcode, {"fma", "mad"})) perLane[precision] += 2 * type.packed;
+    if (isOneOf(opcode, {"div", "rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2", "tanh"}))
+      perLane[SpecialFunctions] += type.packed;
+  }
+}
+
+}  // namespace heddle::profile

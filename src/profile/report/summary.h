@@ -1,0 +1,10 @@
+// The short report on the terminal.
+#pragma once
+
+#include "profile/report/profile.h"
+
+namespace heddle::profile {
+
+std::string summarize(const Profile& profile);
+
+}  // namespace heddle::profile

@@ -1,0 +1,1 @@
+heddle_layer(heddle_profile_trace SOURCES trace_file.cpp PUBLIC heddle_support)
