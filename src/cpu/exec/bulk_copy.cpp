@@ -177,9 +177,11 @@ class TensorCopy {
     for (unsigned axis = 0; axis < request.copy.rank; ++axis)
       start_[axis] = static_cast<int32_t>(request.word(Request::Rest + axis));
     checkMap();
-    int64_t unit = bytesOf(map_.element);
+    // An interleaved layout counts whole groups of channels, and its box is one such group deep.
+    int64_t unit = map_.interleave ? 8 << map_.interleave : bytesOf(map_.element);
+    if (map_.interleave) map_.box[map_.rank - 2] = 1;
     rowBytes_ = map_.box[0] * unit;
-    pitch_ = map_.swizzle ? kPiece << map_.swizzle : rowBytes_;
+    pitch_ = map_.swizzle && !map_.interleave ? kPiece << map_.swizzle : rowBytes_;
     rows_ = map_.im2col ? map_.box[1] : 1;
     for (unsigned axis = 1; axis < map_.rank && !map_.im2col; ++axis)
       rows_ *= (map_.box[axis] + map_.steps[axis] - 1) / map_.steps[axis];
@@ -195,7 +197,8 @@ class TensorCopy {
       return request_.deliver(rows_ * rowBytes_, [&](std::byte* box) { load(box); });
     forEachPiece(request_.address(Request::Source),
                  [&](std::byte* shared, std::byte* global, uint32_t bytes) {
-                   transfer(request_.copy.operation, map_.element, global, shared, bytes);
+                   // As on a GPU, a row that ends inside a piece is overrun.
+                   if (bytes) transfer(request_.copy.operation, map_.element, global, shared, kPiece);
                  });
   }
 
@@ -210,8 +213,9 @@ class TensorCopy {
                      "made a tensor copy whose dimensions are not as many as its map's");
     request_.require(map_.im2col == (request_.copy.im2col != 0), kIllegal,
                      "made a tensor copy in another mode (tile or im2col) than its map's");
-    request_.require(!map_.interleave, kIllegal,
-                     "used a tensor map with an interleaved layout, which the CPU device does not support");
+    request_.require(!map_.interleave || (!map_.im2col && map_.steps[0] == 1), kIllegal,
+                     "used an interleaved tensor map with im2col or an element stride, which the CPU device "
+                     "does not support");
     const std::byte* map = request_.address(request_.copy.toShared ? Request::Source : Request::Destination);
     const Block& block = request_.block;
     request_.require(
@@ -231,6 +235,9 @@ class TensorCopy {
     if (!map_.im2col)
       return request_.require(request_.copy.toShared || std::ranges::min(start_) >= 0, kIllegal,
                               "stored to a tensor at a negative coordinate");
+    request_.require(
+        request_.copy.toShared || (std::ranges::min(map_.lower) >= 0 && std::ranges::max(map_.upper) <= 0),
+        kIllegal, "stored through an im2col map whose corners lie outside the tensor");
     for (unsigned axis = 1; axis + 1 < map_.rank; ++axis)
       request_.require(start_[axis] >= map_.lower[axis - 1] && start_[axis] < imageEnd(axis), kIllegal,
                        "started an im2col copy at a pixel outside the corners of its map");
