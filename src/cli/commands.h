@@ -7,6 +7,7 @@ namespace heddle::cli {
 
 int run(const Command& arguments);
 int profile(const Command& arguments);
+int debug(const Command& arguments);
 int devices(const Command& arguments);
 int exec(const Command& arguments);
 int env(const Command& arguments);

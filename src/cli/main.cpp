@@ -23,6 +23,8 @@ constexpr Subcommand kSubcommands[] = {
      "[--gpu t4|a100|h100|rtx4090] [--registers N] [--json FILE] [--html FILE] [--trace FILE] [nvcc flags] "
      "SOURCES...|PROGRAM [-- ARGS]",
      "Show how the kernels would behave on a GPU, line by line; on a GPU, measure them."},
+    {"debug", debug, "[nvcc flags] SOURCES...|PROGRAM [-- ARGS]",
+     "Start gdb, with kernels on the CPU and their source in view."},
     {"devices", devices, "", "Show the devices and which one programs will use, and check the set-up."},
     {"exec", exec, "COMMAND [ARGS]", "Run a command, such as make, with Heddle as its CUDA toolkit."},
     {"env", env, "", "Print that environment, for eval \"$(heddle env)\"."},

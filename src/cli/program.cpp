@@ -145,13 +145,14 @@ Program pythonScript(const Command& words) {
 
 }  // namespace
 
-std::optional<Program> prepareProgram(const Command& words) {
+std::optional<Program> prepareProgram(const Command& words, const Command& sourceFlags) {
   auto divider = std::ranges::find(words, "--");
   Command head(words.begin(), divider);
   if (head.empty()) throw Error("name a source file or a program");
   if (head[0].ends_with(".py")) return pythonScript(words);
   bool prebuilt = isProgram(head[0]) && fs::path(head[0]).extension() != ".so" && !head[0].ends_with(".o");
   if (prebuilt && head.size() > 1) throw Error("{} is a program already; its arguments go after --", head[0]);
+  if (!prebuilt) head.insert(head.begin(), sourceFlags.begin(), sourceFlags.end());
   std::optional<Program> program = prebuilt ? Program{{fs::absolute(head[0])}} : build(head);
   if (program && divider != words.end())
     program->command.insert(program->command.end(), divider + 1, words.end());

@@ -15,6 +15,7 @@ struct Program {
 };
 
 // Compiles sources unless the cache has the result. Returns nothing if the compiler reported errors.
-std::optional<Program> prepareProgram(const Command& words);
+// `sourceFlags` come before the user's own.
+std::optional<Program> prepareProgram(const Command& words, const Command& sourceFlags = {});
 
 }  // namespace heddle::cli

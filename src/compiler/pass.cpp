@@ -14,6 +14,7 @@
 
 #include "compiler/clang_arguments.h"
 #include "compiler/dialect/cast_alignment.h"
+#include "compiler/dynamic_shared.h"
 #include "compiler/messages.h"
 #include "compiler/prelude.h"
 #include "support/error.h"
@@ -127,6 +128,8 @@ class DialectAction : public Action {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<DialectConsumer>(compiler, dialect_, attempt_.mended));
     if (compiler.getLangOpts().CUDAIsDevice) consumers.push_back(makeCastAligner());
+    if (compiler.getLangOpts().CUDAIsDevice && compiler.getCodeGenOpts().hasReducedDebugInfo())
+      consumers.push_back(makeDynamicSharedDescriber(compiler));
     consumers.push_back(Action::CreateASTConsumer(compiler, file));
     if (!consumers.back()) return nullptr;
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));

@@ -22,6 +22,8 @@ struct Unit {
   std::string text;  // which all string_views in the module point into
   uint32_t architecture = 0;
   std::map<uint32_t, std::string> files;
+  std::map<std::string_view, std::string_view>
+      sections;  // the text between the braces, by "debug_info" and so on
 };
 
 // A position in the CUDA source, from .loc.

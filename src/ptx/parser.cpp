@@ -96,8 +96,12 @@ bool Parser::parseDebugDirective() {
     if (lexer_.at(Token::Kind::String)) path += "/" + unescape(lexer_.take().text);
     if (lexer_.at(",")) lexer_.skipLine(line);
   } else if (lexer_.acceptDotted("section")) {
-    while (!lexer_.accept("}"))
+    std::string_view name = lexer_.take().text;
+    lexer_.expect("{");
+    const char* start = lexer_.peek().text.data();
+    while (!lexer_.at("}"))
       if (lexer_.take().kind == Token::Kind::End) lexer_.failExpected("`}`");
+    unit_.sections[name] = {start, lexer_.take().text.data()};
   } else {
     return false;
   }

@@ -140,9 +140,9 @@ bool Block::launchThreads() {
           &state, warp * kWarpSize, strand.lanes, strand.site ? strand.site->order : 0);
     });
   } else {
-    fibers_.start(
-        *this, reinterpret_cast<KernelCode::Stepped>(code.entry), threads,
-        kKernelFrameBytes + (code.plan.growsStack ? launch().stackBytes * kNativeBytesPerStackByte : 0));
+    fibers_.start(*this, reinterpret_cast<KernelCode::Stepped>(code.entry), threads,
+                  kKernelFrameBytes + code.plan.frameBytes +
+                      (code.plan.growsStack ? launch().stackBytes * kNativeBytesPerStackByte : 0));
     scheduler_.start(*this, threads, [](BlockState& state, unsigned warp, Scheduler::Strand strand) {
       forEachLane(strand.lanes, [&](unsigned lane) { of(&state).fibers_.resume(warp * kWarpSize + lane); });
     });

@@ -37,6 +37,7 @@ class Block : public BlockState {
   // For compiled code, on reaching a Site.
   void suspend(uint32_t firstThread, uint32_t lanes, const Site& site);
   void pause(uint32_t thread, const Site& site);
+  void exitThread() { fibers_.pause(); }
 
   const Launch& launch() const { return grid_->launch(); }
   Cluster& cluster() const { return *cluster_; }

@@ -9,6 +9,12 @@
 #include "cpu/exec/observer.h"
 #include "support/format.h"
 
+// gdb breaks here, while the thread that failed still has its stack: see src/cli/heddle_gdb.py.
+extern "C" {
+[[gnu::visibility("default")]] std::atomic<const char*> heddleKernelProblem;
+[[gnu::visibility("default"), gnu::noinline]] void heddleKernelFailed() { asm volatile("" ::: "memory"); }
+}
+
 namespace heddle::cpu {
 namespace {
 
@@ -61,7 +67,8 @@ void onSignal(int signal, siginfo_t* info, void* context) {
 
 [[noreturn]] void leave(Fault::Kind kind, const char* problem) {
   currentScope()->kind = kind;
-  currentScope()->problem = problem;
+  heddleKernelProblem = currentScope()->problem = problem;
+  heddleKernelFailed();
   siglongjmp(currentScope()->exit, 1);
 }
 

@@ -19,6 +19,8 @@ void pauseThread(BlockState* block, uint32_t thread, const Site* site) {
   Block::of(block).pause(thread, *site);
 }
 
+void exitThread(BlockState* block) { Block::of(block).exitThread(); }
+
 void abortKernel(BlockState*, uint32_t thread, Abort reason) {
   failAbort(thread, reason, __builtin_return_address(0));
 }
@@ -53,10 +55,9 @@ void assertionFailed(BlockState* block, uint32_t thread, const char* message, co
 
 std::vector<RuntimeFunction> listFunctions() {
   std::vector<RuntimeFunction> all = {
-      {"suspend", suspendLanes}, {"pause", pauseThread},
-      {"abort", abortKernel},    {"deferUpdate", deferUpdate},
-      {"vprintf", print, true},  {"malloc", allocate, true},
-      {"free", release, true},   {"__assertfail", assertionFailed, true},
+      {"suspend", suspendLanes},  {"pause", pauseThread},       {"exitThread", exitThread},
+      {"abort", abortKernel},     {"deferUpdate", deferUpdate}, {"vprintf", print, true},
+      {"malloc", allocate, true}, {"free", release, true},      {"__assertfail", assertionFailed, true},
   };
   for (auto part : {bulkCopyFunctions, collectiveFunctions, deviceRuntimeFunctions, laneFunctions,
                     matrixFunctions, probeFunctions, samplerFunctions, warpgroupFunctions})

@@ -2,6 +2,7 @@
 #include "cpu/jit/compile.h"
 
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -39,6 +40,19 @@ llvm::orc::JITTargetMachineBuilder hostMachine() {
   return host;
 }
 
+// The back end's schedulers are quadratic in a basic block's accesses, unless something divides them.
+void divideLongBlocks(llvm::Function& function) {
+  constexpr long kMostStores = 128, kStoresBetweenFences = 32;
+  for (llvm::BasicBlock& block : function) {
+    auto stores = llvm::make_filter_range(block, llvm::IsaPred<llvm::StoreInst>);
+    if (std::distance(stores.begin(), stores.end()) <= kMostStores) continue;
+    for (long count = 0; llvm::Instruction& store : stores)
+      if (++count % kStoresBetweenFences == 0)
+        llvm::IRBuilder<>(&store).CreateFence(llvm::AtomicOrdering::SequentiallyConsistent,
+                                              llvm::SyncScope::SingleThread);
+  }
+}
+
 std::string emitObject(llvm::Module& module, llvm::TargetMachine& machine) {
   // The optimising back end is worse than linear. Kernels this large are mostly unrolled matrix products,
   // whose time goes to the functions that they call.
@@ -64,6 +78,8 @@ void initializeLlvm() {
   [[maybe_unused]] static const bool failed =
       llvm::InitializeNativeTarget() || llvm::InitializeNativeTargetAsmPrinter();
 }
+
+bool isDebugged() { return choiceSetting("HEDDLE_DEBUG", {"off", "on"}) == "on"; }
 
 std::string hostDescription() {
   static const std::string& description = *new std::string([] {
@@ -99,18 +115,24 @@ CompiledKernel compileKernel(const KernelSource& source, bool wide) {
   llvm::Function* kernel = &lowerKernel(source, module, compiled.plan);
   finished("1-lowered");
 
-  passes.run(module, kPromoteRegisters);
-  inlineCalls(*kernel);
-  passes.run(module, kSimplifyThread);
+  if (source.debugged) {
+    passes.run(module, "function(mem2reg)");
+  } else {
+    passes.run(module, kPromoteRegisters);
+    inlineCalls(*kernel);
+    passes.run(module, kSimplifyThread);
+  }
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     if (source.probes && source.probes->wishes.checks) traceShuffles(function, passes);
     canonicalizeNans(function);
-    compiled.plan.polls |= markPolls(function, passes);
+    compiled.plan.polls |= markPolls(function, passes, !source.debugged);
   }
   finished("2-thread");
 
-  compiled.whyNotWide = wide ? whyNotWide(*kernel) : "HEDDLE_SCHEDULE asks for it";
+  compiled.whyNotWide = source.debugged ? "HEDDLE_DEBUG asks for it"
+                        : wide          ? whyNotWide(*kernel)
+                                        : "HEDDLE_SCHEDULE asks for it";
   if (compiled.whyNotWide.empty())
     kernel = &scheduleWide(*kernel, source.block, compiled.plan, passes);
   else
@@ -118,8 +140,15 @@ CompiledKernel compileKernel(const KernelSource& source, bool wide) {
   kernel->setName(kEntryName);
   finished("3-block");
 
-  passes.run(module, kSimplifyBlock);
-  promoteMasks(*kernel, passes);
+  if (source.debugged) {
+    machine->setOptLevel(llvm::CodeGenOptLevel::None);
+    // Every value may then have a place of its own on the stack.
+    compiled.plan.frameBytes = 16 * module.getInstructionCount();
+  } else {
+    passes.run(module, kSimplifyBlock);
+    promoteMasks(*kernel, passes);
+    divideLongBlocks(*kernel);
+  }
   finished("4-optimized");
 
   compiled.object = emitObject(module, *machine);

@@ -19,4 +19,7 @@ std::string hostDescription();
 
 void initializeLlvm();
 
+// Whether HEDDLE_DEBUG asks for kernels that gdb can step through.
+bool isDebugged();
+
 }  // namespace heddle::cpu

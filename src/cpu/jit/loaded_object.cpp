@@ -2,6 +2,7 @@
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
+#include <llvm/ExecutionEngine/Orc/Debugging/DebuggerSupport.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 
 #include "cpu/exec/runtime_functions.h"
@@ -26,6 +27,8 @@ orc::LLJIT& linker() {
     initializeLlvm();
     orc::LLJIT& created =
         *orThrow(orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create()).release();
+    if (llvm::Error error = isDebugged() ? orc::enableDebuggerSupport(created) : llvm::Error::success())
+      orThrow<int>(std::move(error));
     orc::SymbolMap symbols;
     for (const RuntimeFunction& function : runtimeFunctions())
       symbols[created.mangleAndIntern((kRuntimePrefix + function.name).str())] = {

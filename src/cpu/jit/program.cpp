@@ -161,14 +161,16 @@ void Program::State::compile(const ptx::Function& kernel, Dim3 block, bool clust
   const ProbePlan* probes =
       observer ? &result.probes.emplace(*module, kernel, observer->wishes, clustered) : nullptr;
   std::string observed = probes ? format("{} {}", probes->wishes.counts, probes->wishes.checks) : "";
-  std::string key = heddle::digest(format("{} {} {} {} {} {} {} {} {}", build, digest, kernel.index, block.x,
-                                          block.y, block.z, clustered, wide, observed));
+  std::string key =
+      heddle::digest(format("{} {} {} {} {} {} {} {} {} {}", build, digest, kernel.index, block.x, block.y,
+                            block.z, clustered, wide, observed, isDebugged()));
 
   Cache cache("kernels", kCodeCacheBytes);
   auto compiled = loadCached(cache, key);
   bool cached = compiled.has_value();
   if (!cached) {
-    compiled = compileKernel({*module, data, kernel, block, isSystemFunction, clustered, probes}, wide);
+    compiled = compileKernel(
+        {*module, data, kernel, block, isSystemFunction, clustered, probes, isDebugged()}, wide);
     storeCached(cache, key, *compiled);
   }
   const LoadedObject& object = result.object.emplace(std::move(compiled->object));

@@ -1,52 +1,19 @@
 #include "cpu/lower/lower.h"
 
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DIBuilder.h>
+
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 #include "cpu/lower/forms.h"
 #include "cpu/lower/probe_plan.h"
 #include "cpu/lower/probes.h"
+#include "cpu/lower/source_map.h"
 
 namespace heddle::cpu {
 namespace {
 
 constexpr uint64_t kMaxLocalBytes = 512 << 10;
-
-// Line tables, so that a fault's address leads back to the user's source.
-class LineTables {
- public:
-  explicit LineTables(llvm::Module& module) : builder_(module) {
-    module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
-    ptxFile_ = builder_.createFile("PTX", "");
-    builder_.createCompileUnit(llvm::dwarf::DW_LANG_C_plus_plus, ptxFile_, "Heddle", true, "", 0, "",
-                               llvm::DICompileUnit::LineTablesOnly);
-  }
-  ~LineTables() { builder_.finalize(); }
-
-  void describe(llvm::Function& function) {
-    function.setSubprogram(builder_.createFunction(
-        ptxFile_, function.getName(), "", ptxFile_, 0, builder_.createSubroutineType({}), 0,
-        llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition));
-  }
-
-  llvm::DebugLoc locate(const FunctionScope& scope, const ptx::Instruction& instruction) {
-    llvm::DIScope* where = scope.target.getSubprogram();
-    llvm::LLVMContext& context = where->getContext();
-    const auto& files = scope.function.unit->files;
-    auto file = files.find(instruction.origin.file);
-    if (file == files.end()) return llvm::DILocation::get(context, instruction.line, 0, where);
-    llvm::DIScope*& inFile = scopes_[{where, file->first}];
-    if (!inFile) inFile = builder_.createLexicalBlockFile(where, builder_.createFile(file->second, ""));
-    return llvm::DILocation::get(context, instruction.origin.line, instruction.origin.column, inFile);
-  }
-
- private:
-  llvm::DIBuilder builder_;
-  llvm::DIFile* ptxFile_;
-  llvm::DenseMap<std::pair<llvm::DIScope*, uint32_t>, llvm::DIScope*> scopes_;
-};
 
 llvm::SmallVector<llvm::Type*> wordsOf(llvm::LLVMContext& context,
                                        llvm::ArrayRef<const ptx::Variable*> variables) {
@@ -158,13 +125,14 @@ void dropUnseenZeros(const FunctionScope& scope) {
   for (llvm::Instruction* zero : unseen) zero->eraseFromParent();
 }
 
-void lowerFunction(FunctionScope scope, LineTables& lines) {
+void lowerFunction(FunctionScope scope, SourceMap& map) {
   Builder b(llvm::BasicBlock::Create(scope.target.getContext(), "", &scope.target));
   const ptx::Instruction boundary{.opcode = ".func"};
   Statement frame(b, scope, boundary);
-  b.SetCurrentDebugLocation(
-      lines.locate(scope, scope.function.body.empty() ? boundary : scope.function.body[0]));
+  Statement first(b, scope, scope.function.body.empty() ? boundary : scope.function.body[0]);
+  map.locate(first);
   lowerPrologue(frame);
+  map.declareVariables(frame);
 
   const auto& body = scope.function.body;
   scope.epilogue = scope.blocks[body.size()] = frame.newBlock();
@@ -182,7 +150,7 @@ void lowerFunction(FunctionScope scope, LineTables& lines) {
     if (position == body.size()) break;
     const ptx::Instruction& instruction = body[position];
     Statement s(b, scope, instruction);
-    b.SetCurrentDebugLocation(lines.locate(scope, instruction));
+    map.locate(s);
     if (!instruction.guard) {
       probeControlFlow(s, nullptr);
       lowerWithProbes(s);
@@ -212,14 +180,15 @@ llvm::Function& lowerKernel(const KernelSource& source, llvm::Module& target, Ke
   plan.growsStack = layout.growsStack;
   plan.flushes = layout.hostFlushes;
 
-  LineTables lines(target);
+  std::unique_ptr<SourceMap> map =
+      source.debugged ? makeDebuggerMap(target) : std::make_unique<SourceMap>(target);
   llvm::DenseMap<const ptx::Function*, llvm::Function*> lowered;
   for (const ptx::Function* function : layout.functions) {
-    lines.describe(*(lowered[function] = declare(*function, source.block, target)));
+    map->describe(*(lowered[function] = declare(*function, source.block, target)));
     if (plan.flushes) lowered[function]->addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
   }
   for (const ptx::Function* function : layout.functions)
-    lowerFunction({source, layout, *function, lowered, *lowered[function]}, lines);
+    lowerFunction({source, layout, *function, lowered, *lowered[function]}, *map);
   return *lowered[&source.kernel];
 }
 

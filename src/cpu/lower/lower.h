@@ -22,6 +22,7 @@ struct KernelSource {
 
   bool clustered = false;  // its clusters have several blocks
   const ProbePlan* probes = nullptr;
+  bool debugged = false;  // gdb is to see its functions and variables
 };
 
 // Adds the kernel and all that it calls to `target`, and records in `plan` the memory they need. Throws an

@@ -34,19 +34,26 @@ bool observesOthers(const Instruction& instruction, const Loop* loop, bool fence
     return !loop || !isRetry(*exchange, *loop);
   if (isa<AtomicRMWInst>(instruction)) return !instruction.use_empty();
   const auto* call = dyn_cast<CallInst>(&instruction);
-  if (call && loop && !call->getCalledFunction()->isDeclaration())
-    return any_of(instructions(*call->getCalledFunction()),
-                  [](const Instruction& inner) { return observesOthers(inner, nullptr, false); });
+  if (call && loop && !call->getCalledFunction()->isDeclaration()) {
+    SmallSetVector<const Function*, 8> reached;
+    reached.insert(call->getCalledFunction());
+    for (size_t i = 0; i < reached.size(); ++i)
+      for (const Instruction& inner : instructions(*reached[i])) {
+        if (observesOthers(inner, nullptr, false)) return true;
+        if (const auto* next = dyn_cast<CallInst>(&inner)) reached.insert(next->getCalledFunction());
+      }
+  }
   return instruction.hasMetadata(kObservesOthers);
 }
 
-bool isPolling(const Loop& loop, const DominatorTree& dominators) {
+bool isPolling(const Loop& loop, const DominatorTree& dominators, bool optimized) {
   auto anyInstruction = [&](auto predicate) {
     return any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, predicate); });
   };
   bool fenced = anyInstruction([](Instruction& instruction) { return isa<FenceInst>(instruction); });
   auto observes = [&](const Instruction& instruction) { return observesOthers(instruction, &loop, fenced); };
   if (!anyInstruction(observes)) return false;
+  if (!optimized) return true;
   bool hasBarrier =
       anyInstruction([](Instruction& instruction) { return markerOf(&instruction) == Marker::Barrier; });
 
@@ -92,12 +99,12 @@ void addPoll(BasicBlock* preheader, BasicBlock* header, BasicBlock* latch) {
 
 }  // namespace
 
-bool markPolls(Function& function, PassRunner& passes) {
+bool markPolls(Function& function, PassRunner& passes, bool optimized) {
   passes.normalize(function);
   ControlFlow flow(function);
   SmallVector<std::array<BasicBlock*, 3>> polling;
   for (Loop* loop : flow.loops.getLoopsInPreorder())
-    if (isPolling(*loop, flow.dominators))
+    if (isPolling(*loop, flow.dominators, optimized))
       polling.push_back({loop->getLoopPreheader(), loop->getHeader(), loop->getLoopLatch()});
   for (auto [preheader, header, latch] : polling) addPoll(preheader, header, latch);
   return any_of(markerCalls(function), [](CallInst* call) { return markerOf(call) == Marker::Poll; });

@@ -18,7 +18,8 @@ void canonicalizeNans(llvm::Function& function);
 void traceShuffles(llvm::Function& function, PassRunner& passes);
 
 // Puts a Poll in each loop that may be waiting for another thread. Returns whether the function has any.
-bool markPolls(llvm::Function& function, PassRunner& passes);
+// Unoptimised code may pass what it saw through memory, so there any loop that looks is taken to wait.
+bool markPolls(llvm::Function& function, PassRunner& passes, bool optimized);
 
 // Gives each thread its part of the block's local memory.
 void placeLocalMemory(llvm::Function& function, const KernelPlan& plan);

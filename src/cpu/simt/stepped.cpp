@@ -29,6 +29,11 @@ void expandProbe(CallInst& probe) {
 void expandMarker(CallInst& call, unsigned& order) {
   if (markerOf(&call) == Marker::Probe) return expandProbe(call);
   Builder b(&call);
+  if (markerOf(&call) == Marker::Exit) {
+    emitRuntimeCall(b, "exitThread", b.getVoidTy(), blockArgument(b));
+    call.eraseFromParent();
+    return;
+  }
   SiteRequest request = emitRequest(b, call);
   if (markerOf(&call) == Marker::LaneCall)
     b.CreateCall(cast<Function>(request.function),
