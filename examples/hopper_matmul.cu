@@ -3,7 +3,7 @@
 // multiplies them with wgmma, and mbarriers pass the buffers between the two. The blocks of a cluster need
 // the same tile of B, so each fetches half of it for both.
 //
-//   heddle run -arch=sm_90a -lcuda hopper_matmul.cu
+//   heddle run -arch=sm_90a hopper_matmul.cu
 #include <cooperative_groups.h>
 #include <cuda.h>
 #include <cuda_fp16.h>

@@ -21,6 +21,8 @@ __device__ __noinline__ int forever(int n, int* p) { return *p ? 0 : forever(n +
 __global__ void stack(int* p) { *p = forever(0, p); }
 __global__ void hangs(int* p) { if (threadIdx.x < 32) asm("bar.sync 1, 64;"); else asm("bar.sync 2, 64;"); }  // hang
 __global__ void lacking(int* p) { asm volatile("multimem.st.relaxed.sys.global.b32 [%0], 1;" ::"l"(p)); }  // lacking
+__global__ void endless(int* p) { __shared__ long b; if (!threadIdx.x) asm volatile("{ .reg .pred p; mbarrier.init.b64 [%0], 1; mbarrier.arrive.expect_tx.b64 _, [%0], 48; L: mbarrier.try_wait.parity.b64 p, [%0], 0; @!p bra L; }" ::"l"(&b)); }  // endless
+__global__ void bulk(int* p) { __shared__ int4 s; asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;" ::"l"(p + 1), "l"(__cvta_generic_to_shared(&s))); }  // bulk
 __global__ void fine(int* p) { p[threadIdx.x] = 0; }
 sigjmp_buf recovery;
 
@@ -31,7 +33,8 @@ int main(int, char** words) {
   cudaMalloc(&p, 256);
   cudaMemset(p, 0, 256);
   void (*kernel)(int*) = what == "wild" ? wild : what == "shared" ? shared : what == "assert" ? asserts
-      : what == "trap" ? traps : what == "stack" ? stack : what == "hang" ? hangs : what == "lacking" ? lacking : fine;
+      : what == "trap" ? traps : what == "stack" ? stack : what == "hang" ? hangs : what == "lacking" ? lacking
+      : what == "endless" ? endless : what == "bulk" ? bulk : fine;
   kernel<<<2, 64>>>(p);
   cudaError_t launched = cudaGetLastError();
   printf("%s\n", cudaGetErrorName(launched ? launched : cudaDeviceSynchronize()));
@@ -62,6 +65,8 @@ def line_of(tag):
         ("trap", "cudaErrorLaunchFailure", "thread (3,0,0)"),
         ("stack", "cudaErrorIllegalAddress", "ran out of stack"),
         ("hang", "cudaErrorLaunchTimeout", "a GPU would hang"),
+        ("endless", "cudaErrorLaunchTimeout", "lacks 0 of 1 arrivals and 48 bytes"),
+        ("bulk", "cudaErrorMisalignedAddress", "not all multiples of 16"),
         ("lacking", "cudaErrorInvalidPtx", "`multimem.st.relaxed.sys.global.b32`"),
     ],
 )

@@ -169,12 +169,10 @@ void lowerWarpgroupProduct(Statement& s) {
 // A GPU's four warps multiply in step, so kernels let one thread say that all are done with a buffer.
 void lowerWarpgroupWait(Statement& s) {
   Builder& b = s.b;
-  if (s.scope.source.block.count() < kWarpgroupSize)
-    s.fail(format("a warpgroup is {} threads, and the block has {}", kWarpgroupSize,
-                  s.scope.source.block.count()));
+  uint32_t threads = std::min<uint64_t>(kWarpgroupSize, s.scope.source.block.count());
   Value* id =
       b.CreateAdd(b.CreateUDiv(threadArgument(b), b.getInt32(kWarpgroupSize)), b.getInt32(kNamedBarriers));
-  emitMarker(b, Marker::Barrier, b.getInt32Ty(), {id, b.getInt32(kWarpgroupSize), b.getFalse()});
+  emitMarker(b, Marker::Barrier, b.getInt32Ty(), {id, b.getInt32(threads), b.getFalse()});
 }
 
 #define HEDDLE_WGMMA "wgmma.mma_async.sync.aligned.m64n*"

@@ -27,6 +27,7 @@ struct Form {
   const char* flags;  // the operands after scale-d
   bool registersOfA = false;
   const char* suffix = "";
+  const char* sequel = "";  // more instructions
 };
 
 struct Element {
@@ -66,7 +67,7 @@ CUfunction build(const Form& form) {
   string ptx = R"(.version 8.4
     .target sm_90a
     .address_size 64
-    .entry multiply(.param .u64 operands) {
+    .entry multiply(.param .u64 operands) .maxnreg 168 {
       .shared .align 1024 .b8 tile[40960];
       .reg .b64 all, own, at, from, to, start, da, db;
       .reg .b32 thread, word, d<128>, a<4>;
@@ -95,7 +96,7 @@ CUfunction build(const Form& form) {
     )" + loads +
                "wgmma.fence.sync.aligned;\nwgmma.mma_async.sync.aligned." + instructionOf(form) + " {" +
                sums + "}," + (form.registersOfA ? "{a0,a1,a2,a3}" : "da") + ",db,p" + form.flags +
-               ";\nwgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;\n" + stores + "}";
+               ";\nwgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;\n" + form.sequel + stores + "}";
   CUmodule module;
   CUfunction function = nullptr;
   EXPECT_EQ(cuModuleLoadData(&module, ptx.c_str()), CUDA_SUCCESS);
@@ -187,5 +188,15 @@ int main(int count, char** words) {
     }
     puts("");
   }
+  // Registers that two instructions name in different orders.
+  Form twice{16, "f32", "f16", "f16", ",1,1,0,0"};
+  twice.sequel = R"(setmaxnreg.dec.sync.aligned.u32 64;
+    wgmma.fence.sync.aligned;
+    wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {d5,d2,d7,d0},db,da,1,1,1,0,0;
+    wgmma.commit_group.sync.aligned;
+    wgmma.wait_group.sync.aligned 0;)";
+  printf("regrouped:");
+  run(build(twice), twice, Ordinary, descriptor(0, 128, 256, 0), descriptor(0, 128, 256, 0));
+  puts("");
   if (dump) fclose(dump);
 }
