@@ -25,6 +25,10 @@ heddle_require(XXHASH_INCLUDE_DIR libxxhash-dev xxhash)
 find_library(OPENBLAS_ARCHIVE libopenblas.a)
 heddle_require(OPENBLAS_ARCHIVE libopenblas-dev openblas)
 find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas)
+# Not by its CMake package, which on Debian needs OpenCL's headers.
+find_library(ONEDNN_LIBRARY dnnl)
+heddle_require(ONEDNN_LIBRARY libdnnl-dev onednn)
+find_path(ONEDNN_INCLUDE_DIR dnnl.h)
 
 find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
 heddle_require(LLVM_FOUND llvm-22-dev llvmdev)

@@ -53,4 +53,6 @@ struct ConvolutionProblem {
   Volume& output() { return pass == Pass::Forward ? y : pass == Pass::BackwardData ? x : w; }
 };
 
+using Pass = ConvolutionProblem::Pass;
+
 }  // namespace heddle::dnn
