@@ -37,7 +37,7 @@ uint8_t countAtLeast(const LaneWords& novelty, uint32_t unit) {
 }
 
 // A wavefront serves one word from each bank, to any number of lanes.
-unsigned wavefrontsOf(const uint64_t* addresses, uint32_t lanes, unsigned width) {
+unsigned deepestBank(const uint64_t* addresses, uint32_t lanes, unsigned width) {
   uint8_t depth[kBanks] = {};
   for (uint32_t rest = lanes; rest; rest &= rest - 1) {
     unsigned lane = std::countr_zero(rest);
@@ -49,22 +49,31 @@ unsigned wavefrontsOf(const uint64_t* addresses, uint32_t lanes, unsigned width)
   return *std::max_element(depth, depth + kBanks);
 }
 
-// Wide accesses are served a group of lanes at a time.
-AccessCost inGroups(const uint64_t* addresses, uint32_t lanes, unsigned width, unsigned group) {
-  AccessCost total;
-  for (unsigned first = 0; first < kLanes; first += group) {
-    unsigned wavefronts = wavefrontsOf(addresses, lanes & (~0u >> (kLanes - group) << first), width);
-    total.cost += wavefronts;
-    total.ideal += wavefronts != 0;
-  }
-  return total;
-}
+uint32_t laneRange(unsigned first, unsigned count) { return ~0u >> (kLanes - count) << first; }
 
 bool pairsAgree(const uint64_t* addresses, uint32_t lanes, unsigned distance) {
   for (unsigned lane = 0; lane < kLanes; ++lane)
     if (lanes >> lane & lanes >> (lane ^ distance) & 1 && addresses[lane] != addresses[lane ^ distance])
       return false;
   return true;
+}
+
+// Wide accesses are served in groups of as many lanes as fill a line. Two groups of a load share a wavefront
+// if they then have no conflict, and their lanes agree in pairs: each with its neighbour, or each with the
+// next but one.
+AccessCost inGroups(const uint64_t* addresses, uint32_t lanes, unsigned width, bool mayShare) {
+  unsigned group = kLineBytes / width;
+  AccessCost total;
+  for (unsigned first = 0; first < kLanes; first += 2 * group) {
+    uint32_t both = lanes & laneRange(first, 2 * group), lower = both & laneRange(first, group);
+    bool shares = mayShare && (pairsAgree(addresses, both, 1) || pairsAgree(addresses, both, 2)) &&
+                  deepestBank(addresses, both, width) == 1;
+    for (uint32_t served : {shares ? both : lower, shares ? 0 : both & ~lower}) {
+      total.cost += deepestBank(addresses, served, width);
+      total.ideal += served != 0;
+    }
+  }
+  return total;
 }
 
 }  // namespace
@@ -87,15 +96,14 @@ AccessCost sharedCost(const uint64_t* addresses, uint32_t lanes, unsigned width,
       depth[addresses[lane] / kBankBytes % kBanks] += novelty[lane] >= kBankBytes;
     result.cost = *std::max_element(depth, depth + kBanks);
   } else {
-    // A group is twice as large if the lanes load in pairs: each with its neighbour, or each with the next
-    // but one.
-    bool paired = !stores && (pairsAgree(addresses, lanes, 1) || pairsAgree(addresses, lanes, 2));
-    result = inGroups(addresses, lanes, width, kLineBytes / width << paired);
+    result = inGroups(addresses, lanes, width, !stores);
   }
   result.addresses = countAtLeast(novelty, 1);
   return result;
 }
 
-AccessCost matrixCost(const uint64_t* addresses, uint32_t lanes) { return inGroups(addresses, lanes, 16, 8); }
+AccessCost matrixCost(const uint64_t* addresses, uint32_t lanes) {
+  return inGroups(addresses, lanes, 16, false);
+}
 
 }  // namespace heddle::profile

@@ -1,5 +1,5 @@
-// The sectors of global memory that a launch has read and written: two bits for each, in chunks made on
-// demand. It grows with the memory touched, by a 128th, and not with the accesses.
+// The sectors of global memory that a launch has used: three bits for each, in chunks made on
+// demand. It grows with the memory touched, by about 1%, and not with the accesses.
 #pragma once
 
 #include <array>
@@ -15,11 +15,13 @@ class Footprint {
   static constexpr uint64_t kChunkSectors = 32768;  // a megabyte
 
   struct Chunk {
-    std::atomic<uint64_t> words[2][kChunkSectors / 64] = {};
+    std::atomic<uint64_t> words[3][kChunkSectors / 64] = {};
   };
 
  public:
   static constexpr uint64_t kGranuleBytes = 64 << 10;
+
+  enum Use { Read, Written, Updated };
 
   // One thread's way in.
   class Marker {
@@ -27,19 +29,19 @@ class Footprint {
     explicit Marker(Footprint& footprint) : footprint_(footprint) {}
 
     // Bit i of `sectors` stands for sector `first` + i.
-    void mark(uint64_t first, uint64_t sectors, bool written) {
+    void mark(uint64_t first, uint64_t sectors, Use use) {
       unsigned shift = first % 64;
-      markWord(first / 64, sectors << shift, written);
-      if (uint64_t rest = shift ? sectors >> (64 - shift) : 0) markWord(first / 64 + 1, rest, written);
+      markWord(first / 64, sectors << shift, use);
+      if (uint64_t rest = shift ? sectors >> (64 - shift) : 0) markWord(first / 64 + 1, rest, use);
     }
 
    private:
-    void markWord(uint64_t word, uint64_t bits, bool written) {
+    void markWord(uint64_t word, uint64_t bits, Use use) {
       uint64_t number = word / (kChunkSectors / 64);
       Recent& recent = recent_[number % recent_.size()];
       if (recent.number != number || !recent.chunk) [[unlikely]]
         recent = {number, &footprint_.chunk(number)};
-      std::atomic<uint64_t>& target = recent.chunk->words[written][word % (kChunkSectors / 64)];
+      std::atomic<uint64_t>& target = recent.chunk->words[use][word % (kChunkSectors / 64)];
       if (bits & ~target.load(std::memory_order_relaxed)) target.fetch_or(bits, std::memory_order_relaxed);
     }
 
@@ -52,8 +54,8 @@ class Footprint {
     std::array<Recent, 512> recent_{};
   };
 
-  // Those read plus those written. Calls `touched` with the start of each granule that has any.
-  uint64_t countBytes(const std::function<void(uint64_t start)>& touched) const;
+  // For each use. Calls `touched` with the start of each granule that has any.
+  std::array<uint64_t, 3> countSectors(const std::function<void(uint64_t start)>& touched) const;
 
  private:
   Chunk& chunk(uint64_t number);

@@ -112,6 +112,7 @@ void KernelCounts::describeAccess(const cpu::ProbeSite& probe, Site& site) {
                             static_cast<Counter>(first + i), 1});
   }
   site.terms.push_back({site.line, SiteTally::Lines, CacheLines, 1});
+  site.terms.push_back({site.line, SiteTally::Turns, AtomicTurns, 1});
   site.terms.push_back({site.line, SiteTally::Local, LocalRequests, 1});
 }
 

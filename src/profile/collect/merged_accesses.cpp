@@ -108,7 +108,7 @@ class Merger {
 
   void endStretch() {
     for (auto& [base, group] : groups_)
-      for (unsigned width = kWidest; width > 1; width /= 2) merge(group, width);
+      for (unsigned width = kWidest; width > 4; width /= 2) merge(group, width);
     groups_.clear();
   }
 
@@ -141,6 +141,7 @@ class Merger {
     if (stores != storing_) endStretch();
     storing_ = stores;
     unsigned bytes = type->bytes() * (hasModifier(access, "v4") ? 4 : hasModifier(access, "v2") ? 2 : 1);
+    if (bytes < 4) return;
     Operand base = address.parts[0];
     int64_t offset = address.value + std::exchange(base.value, 0);
     Group& group = groups_[base.variable];

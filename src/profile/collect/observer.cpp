@@ -29,9 +29,11 @@ struct LaunchNote : Note {
     if (!work) return;
     if (counts) {
       uint64_t migrated = 0;
-      work->bytes = footprint->countBytes([&](uint64_t start) {
+      auto [read, written, updated] = footprint->countSectors([&](uint64_t start) {
         migrated += ManagedMemory::instance().useOnDevice(start, Footprint::kGranuleBytes);
       });
+      work->bytes = kSectorBytes * (read + written + 2 * updated);
+      work->atomicSectors = updated;
       work->kernel = counts->number();
       // Lines are written seldom in long runs, but a short one loses nothing if it crashes.
       static std::atomic<uint64_t> launches{0};

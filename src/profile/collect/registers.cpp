@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "profile/collect/instruction_mix.h"
 
 namespace heddle::profile {
 namespace {
 
-struct Lifetime {
-  uint32_t first, last;
-  unsigned definitions = 0;
+struct Value {
+  std::vector<uint32_t> definitions, uses;  // positions in the body
   bool uniform =
       true;  // it comes from constants and parameters alone, which need no register of the thread's
 };
@@ -43,44 +43,61 @@ bool makesUniformValue(const ptx::Instruction& instruction) {
   return std::ranges::find(kOpcodes, instruction.opcode) != std::end(kOpcodes);
 }
 
-// Lifetimes are ranges of the text, stretched to the end of each loop that they enter.
-Pressure pressureOf(const ptx::Function& function, std::set<const ptx::Function*>& seen) {
-  std::unordered_map<const ptx::Variable*, Lifetime> lifetimes;
-  std::vector<std::pair<uint32_t, uint32_t>> loops;
-  std::vector<unsigned> called(function.body.size());
-  Pressure most;
-  unsigned loads = 0;
+// For each position, those that may run just before it.
+std::vector<std::vector<uint32_t>> findPredecessors(const ptx::Function& function) {
+  std::vector<std::vector<uint32_t>> before(function.body.size() + 1);
   for (uint32_t at = 0; at < function.body.size(); ++at) {
+    const ptx::Instruction& instruction = function.body[at];
+    if (instruction.guard || (instruction.opcode != "bra" && instruction.opcode != "ret"))
+      before[at + 1].push_back(at);
+    for (const ptx::Operand& operand : instruction.operands) {
+      if (!operand.label) continue;
+      if (operand.label->targets.empty()) before[operand.label->position].push_back(at);
+      for (const ptx::Label* target : operand.label->targets) before[target->position].push_back(at);
+    }
+  }
+  return before;
+}
+
+Pressure pressureOf(const ptx::Function& function, std::set<const ptx::Function*>& seen) {
+  std::unordered_map<const ptx::Variable*, Value> values;
+  std::vector<unsigned> live(function.body.size());
+  Pressure most;
+  for (uint32_t at = 0, loads = 0; at < function.body.size(); ++at) {
     const ptx::Instruction& instruction = function.body[at];
     bool uniform = makesUniformValue(instruction);
     for (size_t i = instruction.operands.size(); i-- > 0;) {
       const ptx::Operand& operand = instruction.operands[i];
       bool defines = i == 0 && operand.kind != ptx::Operand::Kind::Address;
       forEachRegister(operand, [&](const ptx::Variable* variable) {
-        Lifetime& life = lifetimes.try_emplace(variable, Lifetime{at, at}).first->second;
-        life.last = at;
-        if (defines) life.uniform &= uniform && ++life.definitions == 1;
-        if (!defines) uniform &= life.uniform;
+        Value& value = values[variable];
+        (defines ? value.definitions : value.uses).push_back(at);
+        if (defines) value.uniform &= uniform && value.definitions.size() == 1;
+        if (!defines) uniform &= value.uniform && !value.definitions.empty();
         if (defines && instruction.opcode == "ld" && !uniform) loads += wordsOf(*variable);
       });
-      if (operand.label && operand.label->position <= at) loops.emplace_back(operand.label->position, at);
       if (operand.function && seen.insert(operand.function).second)
-        called[at] = pressureOf(*operand.function, seen).live;
+        live[at] = pressureOf(*operand.function, seen).live;
     }
     most.loads = std::max(most.loads, loads);
     if (instruction.opcode == "bra" || instruction.opcode.starts_with("bar")) loads = 0;
   }
 
-  std::vector<int> change(function.body.size() + 1);
-  for (auto [variable, life] : lifetimes) {
-    if (life.uniform) continue;
-    for (auto [head, latch] : loops)
-      if (life.first < head && life.last >= head) life.last = std::max(life.last, latch);
-    change[life.first] += wordsOf(*variable);
-    change[life.last] -= wordsOf(*variable);
+  // A value is live on the way back from each use to a definition.
+  auto before = findPredecessors(function);
+  std::vector<const Value*> reached(function.body.size());
+  for (auto& [variable, value] : values) {
+    if (value.uniform || value.definitions.empty() || !wordsOf(*variable)) continue;
+    for (std::vector<uint32_t>& open = value.uses; !open.empty();) {
+      uint32_t at = open.back();
+      open.pop_back();
+      if (std::exchange(reached[at], &value) == &value) continue;
+      live[at] += wordsOf(*variable);
+      for (uint32_t earlier : before[at])
+        if (!std::ranges::binary_search(value.definitions, earlier)) open.push_back(earlier);
+    }
   }
-  for (unsigned at = 0, live = 0; at < function.body.size(); ++at)
-    most.live = std::max(most.live, (live += change[at]) + called[at]);
+  for (unsigned count : live) most.live = std::max(most.live, count);
   return most;
 }
 
@@ -103,10 +120,12 @@ uint32_t registerLimit(const ptx::Function& kernel) {
 uint32_t estimateRegisters(const ptx::Function& kernel) {
   std::set<const ptx::Function*> seen{&kernel};
   Pressure pressure = pressureOf(kernel, seen);
-#ifdef FEATURES
-  return pressure.live * 1000 + std::min(pressure.loads, 999u) + registerLimit(kernel) * 1000000;
-#endif
-  return std::min(pressure.live + 8, registerLimit(kernel));
+  // Fitted to the assembler's choices. Up to 32 registers cost no occupancy, so it spends those freely on
+  // unrolling and early loads. A call takes 24.
+  uint32_t needed = 7 * pressure.live / 8, least = seen.size() > 1 ? 24 : 0;
+  auto spent = std::min<size_t>(6 + needed + pressure.loads / 2 + kernel.body.size() / 32, 32);
+  return std::min(std::max<uint32_t>({needed + 4, static_cast<uint32_t>(spent), least}),
+                  registerLimit(kernel));
 }
 
 }  // namespace heddle::profile

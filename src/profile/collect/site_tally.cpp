@@ -43,6 +43,8 @@ HEDDLE_LANE_LOOPS uint64_t sectorsFrom(const uint64_t* addresses, uint64_t first
 AccessKind accessKindOf(const cpu::ProbeSite& site, bool shared) {
   using enum AccessKind;
   if (site.kind == SiteKind::Atomic) return shared ? SharedAtomic : GlobalAtomic;
+  if (shared && site.instruction->opcode.ends_with("matrix")) return SharedMatrix;
+  if (shared && site.instruction->opcode == "cp") return SharedAsync;
   if (site.kind == SiteKind::Store) return shared ? SharedStore : GlobalStore;
   return shared ? SharedLoad : GlobalLoad;
 }
@@ -50,6 +52,12 @@ AccessKind accessKindOf(const cpu::ProbeSite& site, bool shared) {
 SiteTally::SiteTally(const cpu::ProbeSite& site, MergedAccess merged)
     : pattern_(site.kind <= SiteKind::Atomic),
       merged_(merged),
+      use_(site.kind == SiteKind::Load    ? Footprint::Read
+           : site.kind == SiteKind::Store ? Footprint::Written
+                                          : Footprint::Updated),
+      combines_(site.instruction->modifiers.size() > 1 &&
+                !site.instruction->modifiers.back().starts_with('f') &&
+                !hasModifier(*site.instruction, "cas")),
       isMatrix_(site.instruction->opcode.ends_with("matrix")),
       isBulk_(hasModifier(*site.instruction, "bulk")) {}
 
@@ -101,10 +109,11 @@ void SiteTally::accessed(const cpu::Access& access, Footprint::Marker& footprint
   counts[2] += priced.cost.ideal;
   if (shared) return;
   slots[Lines] += priced.cost.lines;
-  bool written = access.site.kind != SiteKind::Load;
+  // The assembler combines a warp's integer updates of one address.
+  if (use_ == Footprint::Updated) slots[Turns] += combines_ && priced.cost.ideal == 1 ? 1 : priced.cost.cost;
   if (priced.sectors)
-    return footprint.mark(static_cast<uint64_t>(access.lowest) / kSectorBytes, priced.sectors, written);
-  for (uint64_t address : access.operands[0]) footprint.mark(address / kSectorBytes, 1, written);
+    return footprint.mark(static_cast<uint64_t>(access.lowest) / kSectorBytes, priced.sectors, use_);
+  for (uint64_t address : access.operands[0]) footprint.mark(address / kSectorBytes, 1, use_);
 }
 
 void SiteTally::price(const cpu::Access& access, Pattern::Priced& priced, unsigned width) {
@@ -141,7 +150,7 @@ void SiteTally::accessedInBulk(const cpu::Access& access, Footprint::Marker& foo
     uint64_t start = access.operands[0][lane],
              end = start + std::min<uint64_t>(access.operands[1][lane], 1 << 20);
     for (uint64_t sector = start / kSectorBytes; sector * kSectorBytes < end; ++sector)
-      footprint.mark(sector, 1, access.site.kind != SiteKind::Load);
+      footprint.mark(sector, 1, use_);
   }
 }
 

@@ -25,6 +25,7 @@ class SiteTally {
     Shared = 3,
     Lines = 6,
     Local = 7,
+    Turns = 8,
     kSlots
   };
 
@@ -63,7 +64,8 @@ class SiteTally {
 
   std::vector<Pattern> pattern_;  // one, for an access
   MergedAccess merged_;
-  bool isMatrix_, isBulk_;
+  Footprint::Use use_;
+  bool combines_, isMatrix_, isBulk_;
 };
 
 }  // namespace heddle::profile

@@ -7,12 +7,14 @@ namespace heddle::profile {
 namespace {
 
 // Fitted to an H100, and taken to hold for the other cards in proportion to their clocks and sizes.
-constexpr double kKernelSeconds = 2e-6, kCopySeconds = 3e-6, kFaultSeconds = 30e-6;
-constexpr double kReachedBandwidth = 0.85;
-constexpr double kPageableBandwidth = 10e9, kMigrationBandwidth = 8e9;
-constexpr double kStoredSectorCycles = 3, kAtomicCycles = 3;  // of a multiprocessor's way to the L2 cache
-constexpr double kInstructionLatency = 4, kSharedLatency = 10,
-                 kLoadLatency = 200;  // cycles, after overlapping
+constexpr double kKernelSeconds = 2e-6, kCopySeconds = 6e-6, kFaultSeconds = 30e-6;
+constexpr double kReachedBandwidth = 0.9;
+constexpr double kPageableBandwidth = 7e9, kMigrationBandwidth = 5e9;
+// Cycles of one multiprocessor.
+constexpr double kStoredSectorCycles = 1.5, kWastedSectorCycles = 3.5, kBlockCycles = 160;
+constexpr double kAtomicCycles = 3.5;  // for each turn at one line of the L2 cache
+// What a warp waits, after overlapping.
+constexpr double kInstructionLatency = 4, kCacheLatency = 10, kMissLatency = 170;
 
 }  // namespace
 
@@ -27,9 +29,11 @@ Demands demandsOf(const Card& card, const Counters& counters, double multiproces
   double floatCycles = count(Fp32) / (card.fp32 / card.clock / card.multiprocessors);
   Demands demands;
   auto& seconds = demands.seconds;
-  seconds[Demands::L2] = cycle * kStoredSectorCycles * count(GlobalStoreSectors);
-  seconds[Demands::L1] = cycle * (count(CacheLines) + count(SharedLoadWavefronts) +
-                                  count(SharedStoreWavefronts) + count(LocalRequests));
+  seconds[Demands::L2] =
+      cycle * (kStoredSectorCycles * count(GlobalStoreSectors) +
+               kWastedSectorCycles * static_cast<double>(excessOf(counters, AccessKind::GlobalStore)));
+  seconds[Demands::L1] =
+      cycle * (count(CacheLines) + static_cast<double>(wavefrontsOf(counters)) + count(LocalRequests));
   seconds[Demands::Issue] = cycle * std::max(count(IssueSlots) / 4, floatCycles);
   seconds[Demands::Fp64] = count(Fp64) / (card.fp64 * used);
   seconds[Demands::SpecialFunctions] = cycle * count(SpecialFunctions) / 16;
@@ -37,7 +41,7 @@ Demands demandsOf(const Card& card, const Counters& counters, double multiproces
   // Lanes that update one address take turns.
   seconds[Demands::Atomics] =
       cycle *
-      (kAtomicCycles * count(GlobalAtomics) +
+      (count(AtomicTurns) / 2 +
        2 * (count(SharedAtomicRequests) + static_cast<double>(excessOf(counters, AccessKind::SharedAtomic))));
   return demands;
 }
@@ -57,12 +61,24 @@ LaunchEstimate estimateLaunch(const Card& card, const KernelRecord& kernel, cons
   estimate.demands = demandsOf(card, counters, blocks / std::ceil(blocks / card.multiprocessors));
   auto& seconds = estimate.demands.seconds;
   seconds[Demands::DeviceMemory] = static_cast<double>(launch.bytes) / (kReachedBandwidth * card.bandwidth);
+  seconds[Demands::BlockStarts] = std::floor(blocks / card.multiprocessors) * kBlockCycles / card.clock;
+  double atomicLines = std::ceil(std::max<uint64_t>(launch.atomicSectors, 1) / 4.0);
+  seconds[Demands::Atomics] += kAtomicCycles * counters[AtomicTurns] / atomicLines / card.clock;
+
+  // Only the first use of a sector misses the caches.
+  double misses = std::min(
+      launch.bytes / 32.0 / std::max<uint64_t>(counters[GlobalLoadSectors] + counters[GlobalStoreSectors], 1),
+      1.0);
   double warpCycles =
-      (kInstructionLatency * counters[IssueSlots] + kSharedLatency * counters[SharedLoadRequests] +
-       kLoadLatency * counters[GlobalLoadRequests]) /
+      (kInstructionLatency * counters[IssueSlots] + kCacheLatency * counters[SharedLoadRequests] +
+       (kCacheLatency + misses * kMissLatency) * counters[GlobalLoadRequests]) /
       (blocks * std::ceil(launch.threads() / 32.0));
   seconds[Demands::Latency] = std::ceil(blocks / room) * warpCycles / card.clock;
-  estimate.seconds = kKernelSeconds + seconds[estimate.demands.busiest()];
+
+  // Parts that are about as busy as each other do not overlap perfectly.
+  double cubes = 0;
+  for (double part : seconds) cubes += part * part * part;
+  estimate.seconds = kKernelSeconds + std::cbrt(cubes);
   return estimate;
 }
 

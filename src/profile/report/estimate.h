@@ -1,5 +1,5 @@
-// How long work would take on a card. A kernel takes as long as the busiest of the GPU's parts needs, since
-// they work at the same time.
+// How long work would take on a card. A kernel takes a little longer than the busiest of the GPU's parts
+// needs, since they work at the same time.
 #pragma once
 
 #include "profile/trace/records.h"
@@ -9,10 +9,29 @@ namespace heddle::profile {
 
 // The time that each part of the GPU is busy.
 struct Demands {
-  enum Part { DeviceMemory, L2, L1, Issue, Fp64, SpecialFunctions, TensorCores, Atomics, Latency, kParts };
-  static constexpr const char* kNames[] = {"device memory",     "L2 cache", "L1 and shared memory",
-                                           "instruction issue", "FP64",     "special functions",
-                                           "tensor cores",      "atomics",  "latency"};
+  enum Part {
+    DeviceMemory,
+    L2,
+    L1,
+    Issue,
+    Fp64,
+    SpecialFunctions,
+    TensorCores,
+    Atomics,
+    BlockStarts,
+    Latency,
+    kParts
+  };
+  static constexpr const char* kNames[] = {"device memory",
+                                           "L2 cache",
+                                           "L1 and shared memory",
+                                           "instruction issue",
+                                           "FP64",
+                                           "special functions",
+                                           "tensor cores",
+                                           "atomics",
+                                           "starting blocks",
+                                           "latency"};
 
   Part busiest() const;
 

@@ -33,38 +33,25 @@ uint64_t usualStride(const Sample& sample) {
 
 std::string adviseOnSectors(const Sample& sample) {
   uint64_t stride = usualStride(sample);
-  if (stride == 0)
-    return "the addresses are scattered: sort or group the data so that neighbouring threads use "
-           "neighbouring elements";
+  if (stride == 0) return "sort or group the data, so that neighbouring threads use neighbouring elements";
   if (stride <= sample.width)
-    return "the warp's elements straddle sectors: start rows on multiples of 32 bytes (cudaMallocPitch "
-           "does), and make "
-           "blockDim.x a multiple of 32";
-  if (stride <= 64)
-    return format(
-        "neighbouring threads are {} bytes apart: keep an array for each member and not one of structs, or "
-        "move "
-        "each thread's elements as one aligned vector, such as a float4",
-        stride);
+    return "start each warp's elements on a multiple of 32 bytes, as with cudaMallocPitch and a blockDim.x "
+           "of 32";
   return format(
-      "neighbouring threads are {} bytes apart: let threadIdx.x pick the last index, or turn the data round "
-      "in a "
-      "shared-memory tile",
+      "{} (neighbouring threads are {} bytes apart)",
+      stride <= 64
+          ? "keep an array for each member and not one of structs, or move a thread's elements as one float4"
+          : "let threadIdx.x pick the last index, or turn the data round in a shared tile",
       stride);
 }
 
 std::string adviseOnBanks(const Sample& sample) {
   uint64_t stride = usualStride(sample);
   if (stride == 0)
-    return "lanes use different words of one bank: reorder the array, or exclusive-or the column with the "
-           "row";
-  if (stride >= 64)
-    return format(
-        "pad the row by {}: neighbouring threads are {} bytes apart, so they meet in the same banks",
-        sample.width == 4 ? "one" : format("{} bytes", std::max(sample.width, 4u)), stride);
-  return format(
-      "neighbouring threads are {} bytes apart: let them use consecutive elements, or pad the row by one",
-      stride);
+    return "reorder the array, or exclusive-or the column with the row, so that lanes use different banks";
+  std::string padding = sample.width == 4 ? "one" : format("{} bytes", std::max(sample.width, 4u));
+  return format("{}pad the row by {} (neighbouring threads are {} bytes apart)",
+                stride < 64 ? "use consecutive elements, or " : "", padding, stride);
 }
 
 class KernelFindings {
@@ -101,7 +88,9 @@ class KernelFindings {
     AccessKind kind = sample.kind;
     uint64_t requests = counters[requestsOf(kind)], excess = excessOf(counters, kind);
     double factor = ratio(counters[costOf(kind)], counters[idealOf(kind)]);
-    const char* noun = kind == AccessKind::GlobalLoad || kind == AccessKind::SharedLoad ? "load" : "store";
+    constexpr const char* kNouns[] = {
+        "load", "store", "load", "store", "matrix access", "asynchronous copy", "atomic", "atomic"};
+    const char* noun = kNouns[static_cast<size_t>(kind)];
     if (kind <= AccessKind::GlobalStore && factor >= 1.2) {
       // The cache often serves what one load wastes to the next.
       add("uncoalesced", secondsFor(kind == AccessKind::GlobalLoad ? CacheLines : GlobalStoreSectors, excess),
@@ -109,19 +98,35 @@ class KernelFindings {
                  usualStride(sample) == sample.width && factor < 2 ? "misaligned" : "uncoalesced", noun,
                  ratio(counters[costOf(kind)], requests), ratio(counters[idealOf(kind)], requests)),
           adviseOnSectors(sample));
-    } else if (kind <= AccessKind::SharedStore && factor >= 1.2) {
+    } else if (kind <= AccessKind::SharedAsync && factor >= 1.2) {
       unsigned ways = (sample.cost + sample.ideal - 1) / sample.ideal;
       add("bank-conflict", secondsFor(SharedLoadWavefronts, excess),
           format("{}-way bank conflict in a shared {}{}", ways, noun,
                  factor < 0.9 * ways ? format(" ({:.2g}-way on average)", factor) : ""),
           adviseOnBanks(sample));
-    } else if (kind >= AccessKind::GlobalAtomic && factor >= 4) {
-      add("atomic-contention", secondsFor(costOf(kind), excess),
-          format("{:.3g} lanes of a warp update each address of a {} atomic", factor,
-                 kind == AccessKind::GlobalAtomic ? "global" : "shared"),
-          "combine the values within the warp or the block first (__shfl_down_sync), and let one thread do "
-          "the atomic");
+    } else if (kind >= AccessKind::GlobalAtomic) {
+      findInAtomics(counters, kind, factor);
     }
+  }
+
+  void findInAtomics(const Counters& counters, AccessKind kind, double lanesEach) {
+    const char* advice =
+        "combine the values within the warp or the block first (__shfl_down_sync, or shared memory), and "
+        "let fewer threads do the atomic";
+    if (kind == AccessKind::SharedAtomic) {
+      if (lanesEach >= 4)
+        add("atomic-contention", secondsFor(SharedAtomics, excessOf(counters, kind)),
+            format("{:.3g} lanes of a warp update each address of a shared atomic", lanesEach), advice);
+      return;
+    }
+    double turns = ratio(kernel_.launch.counters[AtomicTurns], kernel_.launch.atomicSectors);
+    double seconds = kernel_.demands.seconds[Demands::Atomics] *
+                     ratio(counters[AtomicTurns], kernel_.counters[AtomicTurns]);
+    if (turns >= 256 && seconds >= 0.1 * kernel_.total.seconds)
+      add("atomic-contention", seconds,
+          format("{} global atomics take turns at {} of memory", kernel_.launch.counters[GlobalAtomics],
+                 sizeText(32.0 * kernel_.launch.atomicSectors)),
+          advice);
   }
 
   void findInCode(const Counters& counters) {
@@ -172,7 +177,7 @@ class KernelFindings {
       return add("does-not-fit", seconds,
                  format("a block with {} does not fit this GPU, so the launch would fail", cause), remedy);
 
-    bool isLong = kernel_.longest >= 10e-6;
+    bool isLong = kernel_.longest >= 20e-6;
     if (isLong && 2 * launch.blocks() <= card_.multiprocessors)
       add("small-grid", seconds * (1 - ratio(launch.blocks(), card_.multiprocessors)),
           format("{} for {} multiprocessors, so most of the GPU is idle",
@@ -182,6 +187,10 @@ class KernelFindings {
              (fraction <= 0.25 || kernel_.demands.busiest() == Demands::Latency))
       add("low-occupancy", (1 - fraction) * kernel_.demands.seconds[Demands::Latency],
           format("occupancy is {:.0f}%, because a block has {}", 100 * fraction, cause), remedy);
+    else if (isLong && kernel_.demands.busiest() == Demands::BlockStarts)
+      add("short-blocks", seconds / 2,
+          format("{} blocks do so little that starting them is the limit", launch.blocks()),
+          "give each block more to do, with more threads or a grid-stride loop");
     if (double idle = 1 - ratio(threads, (threads + 31) / 32 * 32);
         idle >= 0.2 && launch.blocks() * threads >= 1024)
       add("partial-warps", idle * secondsFor(IssueSlots, kernel_.counters[IssueSlots]),

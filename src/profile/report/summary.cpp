@@ -38,13 +38,11 @@ std::string tabulate(const std::vector<Row>& rows, std::string_view alignment) {
 }
 
 // How many times the fewest possible sectors or wavefronts.
-std::string wasteOf(const Counters& counters, AccessKind loads, AccessKind stores) {
-  uint64_t ideal = counters[idealOf(loads)] + counters[idealOf(stores)];
-  return ideal ? format("{:.1f}x", 1.0 * (counters[costOf(loads)] + counters[costOf(stores)]) / ideal) : "-";
+std::string wasteOf(uint64_t cost, uint64_t ideal) {
+  return ideal ? format("{:.1f}x", 1.0 * cost / ideal) : "-";
 }
 
 std::string describeKernels(const Profile& profile) {
-  using enum AccessKind;
   std::vector<Row> rows = {profile.isMeasured() ? Row{"kernel", "launches", "time", "each", "registers"}
                                                 : Row{"kernel", "launches", "~time", "sectors", "wavefronts",
                                                       "lanes", "~occupancy", "~bound by"}};
@@ -59,13 +57,14 @@ std::string describeKernels(const Profile& profile) {
       row.insert(row.end(), {timeText(kernel->total.seconds / kernel->total.count),
                              std::to_string(kernel->record.registers)});
     else
-      row.insert(
-          row.end(),
-          {wasteOf(counters, GlobalLoad, GlobalStore), wasteOf(counters, SharedLoad, SharedStore),
-           format("{:.1f}", 1.0 * counters[ActiveLanes] / std::max<uint64_t>(counters[Instructions], 1)),
-           format("{:.0f}% ({})", 100 * occupancyOf(*profile.card, occupancy),
-                  kResourceNames[occupancy.limiter]),
-           Demands::kNames[kernel->demands.busiest()]});
+      row.insert(row.end(), {wasteOf(counters[GlobalLoadSectors] + counters[GlobalStoreSectors],
+                                     counters[GlobalLoadIdeal] + counters[GlobalStoreIdeal]),
+                             wasteOf(wavefrontsOf(counters), wavefrontsOf(counters, true)),
+                             format("{:.1f}", 1.0 * counters[ActiveLanes] /
+                                                  std::max<uint64_t>(counters[Instructions], 1)),
+                             format("{:.0f}% ({})", 100 * occupancyOf(*profile.card, occupancy),
+                                    kResourceNames[occupancy.limiter]),
+                             Demands::kNames[kernel->demands.busiest()]});
     if (kernel->record.stepped)
       notes += format(
           "  note: `{}` ran one thread at a time, so its counts are of threads and not of warps\n", row[0]);

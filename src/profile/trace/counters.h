@@ -2,8 +2,8 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 namespace heddle::profile {
 
@@ -21,12 +21,19 @@ namespace heddle::profile {
   X(SharedStoreRequests, shared_store_requests)              \
   X(SharedStoreWavefronts, shared_store_wavefronts)          \
   X(SharedStoreIdeal, shared_store_ideal_wavefronts)         \
+  X(SharedMatrixRequests, shared_matrix_requests)            \
+  X(SharedMatrixWavefronts, shared_matrix_wavefronts)        \
+  X(SharedMatrixIdeal, shared_matrix_ideal_wavefronts)       \
+  X(SharedAsyncRequests, shared_async_requests)              \
+  X(SharedAsyncWavefronts, shared_async_wavefronts)          \
+  X(SharedAsyncIdeal, shared_async_ideal_wavefronts)         \
   X(GlobalAtomicRequests, global_atomic_requests)            \
   X(GlobalAtomics, global_atomic_operations)                 \
   X(GlobalAtomicAddresses, global_atomic_distinct_addresses) \
   X(SharedAtomicRequests, shared_atomic_requests)            \
   X(SharedAtomics, shared_atomic_operations)                 \
   X(SharedAtomicAddresses, shared_atomic_distinct_addresses) \
+  X(AtomicTurns, estimated_global_atomic_turns)              \
   X(CacheLines, global_cache_lines)                          \
   X(LocalRequests, local_requests)                           \
   X(Instructions, warp_instructions)                         \
@@ -61,15 +68,26 @@ enum class AccessKind : uint8_t {
   GlobalStore,
   SharedLoad,
   SharedStore,
+  SharedMatrix,  // ldmatrix and stmatrix
+  SharedAsync,   // what cp.async writes
   GlobalAtomic,
   SharedAtomic
 };
-inline constexpr const char* kAccessNames[] = {"global_load",  "global_store",  "shared_load",
-                                               "shared_store", "global_atomic", "shared_atomic"};
+inline constexpr const char* kAccessNames[] = {"global_load",   "global_store",  "shared_load",
+                                               "shared_store",  "shared_matrix", "shared_async",
+                                               "global_atomic", "shared_atomic"};
 
 constexpr size_t requestsOf(AccessKind kind) { return 3 * static_cast<size_t>(kind); }
 constexpr size_t costOf(AccessKind kind) { return requestsOf(kind) + 1; }
 constexpr size_t idealOf(AccessKind kind) { return requestsOf(kind) + 2; }
+
+// The wavefronts of every kind of shared access but atomics, or the fewest possible.
+inline uint64_t wavefrontsOf(const Counters& counters, bool ideal = false) {
+  uint64_t sum = 0;
+  for (size_t cost = SharedLoadWavefronts; cost <= SharedAsyncWavefronts; cost += 3)
+    sum += counters[cost + ideal];
+  return sum;
+}
 
 inline uint64_t excessOf(const Counters& counters, AccessKind kind) {
   return counters[costOf(kind)] - counters[idealOf(kind)];

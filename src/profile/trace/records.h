@@ -120,7 +120,8 @@ struct WorkRecord {
   Kind kind{};
   uint64_t start = 0, duration = 0;  // if measured
 
-  uint64_t bytes = 0;  // moved; or for a kernel, in the sectors that it read plus those that it wrote
+  uint64_t bytes = 0;          // moved; or for a kernel, in the sectors that it read plus those that it wrote
+  uint64_t atomicSectors = 0;  // that a kernel's atomics share
   Memory from = Memory::Device, to = Memory::Device;
   std::string name;  // if opaque
 
@@ -133,8 +134,8 @@ struct WorkRecord {
   uint64_t blocks() const { return uint64_t{grid[0]} * grid[1] * grid[2]; }
   uint32_t threads() const { return block[0] * block[1] * block[2]; }
   auto fields() {
-    return std::tie(kind, start, duration, bytes, from, to, name, kernel, grid, block, dynamicSharedBytes,
-                    carveout, counters);
+    return std::tie(kind, start, duration, bytes, atomicSectors, from, to, name, kernel, grid, block,
+                    dynamicSharedBytes, carveout, counters);
   }
 };
 

@@ -51,26 +51,30 @@ function sectorPicture(access) {
 
 // Wide accesses are served a group of lanes at a time, and a row holds one word of each bank.
 function bankPicture(access) {
-  const arrange = (group) => {
-    const boxes = [];
-    let rows = 0;
-    for (let first = 0; first < 32; first += group) {
-      const depths = new Map(), base = rows;
-      for (const [offset, lanes] of lanesByOffset(access, first, group)) {
-        const depth = depths.get(offset % 128) ?? 0;
-        depths.set(offset % 128, depth + 1);
-        boxes.push(laneBox(access, offset, base + depth, lanes, depth > 0));
-        rows = Math.max(rows, base + depth + 1);
-      }
+  const group = 128 / Math.max(access.width, 4), boxes = [];
+  const depthOf = (lanes) => Math.max(0, ...lanes.map(([a]) => lanes.filter(([b]) => (a - b) % 128 === 0).length));
+  const groups = Array.from({ length: 32 / group }, (_, i) => [...lanesByOffset(access, i * group, group)]);
+  // As many pairs of groups share a wavefront as the cost says.
+  let rows = 0, sharing = groups.reduce((sum, lanes) => sum + depthOf(lanes), 0) - access.cost;
+  for (let i = 0; i < groups.length; ++i) {
+    const both = [...lanesByOffset(access, i * group, 2 * group)], depths = new Map();
+    const shares = sharing > 0 && i % 2 === 0 && depthOf(both) === 1 && groups[i].length > 0 && groups[i + 1]?.length > 0;
+    const served = shares ? both : groups[i];
+    for (const [offset, lanes] of served) {
+      const depth = depths.get(offset % 128) ?? 0;
+      depths.set(offset % 128, depth + 1);
+      boxes.push(laneBox(access, offset, rows + depth, lanes, depth > 0));
     }
-    return { boxes, rows };
-  };
-  const group = 128 / Math.max(access.width, 4), apart = arrange(group);
-  const { boxes, rows } = apart.rows > access.cost ? arrange(2 * group) : apart;
+    rows += depthOf(served);
+    if (shares) --sharing, ++i;
+  }
   const numbers = (count, from) => Array.from({ length: count }, (_, i) => String(from + i));
   return laneGrid(numbers(rows, 1).map((n) => `wave ${n}`), numbers(32, 0), () => false, boxes,
     "Which lane touches which bank");
 }
+
+const accessName = (kind) =>
+  ({ shared_matrix: "ldmatrix or stmatrix", shared_async: "cp.async write" })[kind] ?? kind.replace("_", " ");
 
 function describeAccess(access) {
   const shared = access.kind.startsWith("shared"), atomic = access.kind.endsWith("atomic");
@@ -78,7 +82,7 @@ function describeAccess(access) {
     ? `${plural(access.cost, "lane")} on ${access.ideal} distinct`
     : `${plural(access.cost, shared ? "wavefront" : "sector")}, at best ${access.ideal}`;
   return [
-    html("h3", {}, `The costliest ${access.kind.replace("_", " ")}, ${plural(access.width, "byte")} a lane: ${cost}`),
+    html("h3", {}, `The costliest ${accessName(access.kind)}, ${plural(access.width, "byte")} a lane: ${cost}`),
     shared ? bankPicture(access) : sectorPicture(access),
     html("p", { class: "quiet small" }, shared
       ? "Columns are banks and numbers are lanes. Each row is one wavefront; conflicts add the orange ones."

@@ -3,11 +3,10 @@ const kernelPanel = html("section", { id: "kernel" });
 const shape = (sizes) => sizes.slice(0, sizes[2] > 1 ? 3 : sizes[1] > 1 ? 2 : 1).join("×");
 const registersOf = (kernel) => (kernel.registers_are_estimated ? "~" : "") + kernel.registers;
 
-function barChart(entries, isMost, text) {
-  const most = Math.max(...entries.map(([, value]) => value)) || 1;
+function barChart(entries, most, isMost, text) {
   return html("div", { class: "bars" }, entries.map(([name, value]) => [
     html("span", {}, name),
-    html("div", { class: isMost(name) ? "bar most" : "bar" }, html("div", { style: `width: ${(100 * value) / most}%` })),
+    html("div", { class: isMost(name) ? "bar most" : "bar" }, html("div", { style: `width: ${Math.min((100 * value) / most, 100)}%` })),
     html("span", {}, text(value))]));
 }
 
@@ -19,7 +18,7 @@ function occupancyCard(kernel) {
       `${shape(kernel.grid)} blocks of ${shape(kernel.block)} threads, with ${registersOf(kernel)} registers each and `,
       `${fullCount(kernel.static_shared_bytes + kernel.dynamic_shared_bytes)} bytes of shared memory. `,
       `A multiprocessor holds ${plural(blocks, "block")}, or ${plural(warps, "warp")}. It has room for:`),
-    barChart(Object.entries(allowed).map(([name, count]) => [`by ${name}`, count]), (name) => name === `by ${limiter}`,
+    barChart(Object.entries(allowed).map(([name, count]) => [`by ${name}`, count]), allowed.blocks, (name) => name === `by ${limiter}`,
       (count) => plural(count, "block")));
 }
 
@@ -27,8 +26,8 @@ function busyCard(kernel) {
   return html("div", { class: "card" },
     html("h3", {}, `~${timeText(kernel.estimated_seconds)}, bound by ${kernel.estimated_bound}`),
     html("p", { class: "quiet small" }, "How long each part of the GPU would be busy. They work at the same time."),
-    barChart(Object.entries(kernel.estimated_busy_seconds).filter(([, seconds]) => seconds), (name) => name === kernel.estimated_bound,
-      (seconds) => `~${timeText(seconds)}`));
+    barChart(Object.entries(kernel.estimated_busy_seconds).filter(([, seconds]) => seconds), kernel.estimated_seconds,
+      (name) => name === kernel.estimated_bound, (seconds) => `~${timeText(seconds)}`));
 }
 
 function chooseKernel(kernel, place) {
@@ -39,7 +38,6 @@ function chooseKernel(kernel, place) {
     !kernel.counted_by_warp && html("p", { class: "advice" }, "It ran one thread at a time, so its counts are of threads and not of warps."),
     sourceView(kernel, place),
     html("div", { class: "cards" }, busyCard(kernel), occupancyCard(kernel), html("div", { class: "card" }, roofline(kernel, chooseKernel))),
-    html("div", { class: "card" }, html("h3", {}, "The whole kernel"), counterTables(kernel)),
   ]);
 }
 

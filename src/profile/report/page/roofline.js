@@ -1,13 +1,15 @@
 // Operations a second against operations a byte of device memory, both logarithmic. Kernels that do no
-// floating-point work have no place on it.
+// floating-point work sit on the left edge, as far below the slope as their traffic is below the bandwidth.
 function roofline(chosen, choose) {
   const W = 400, H = 230, LEFT = 44, BOTTOM = H - 32, { bytes_per_second: bandwidth, operations_per_second: peaks } = profile.gpu;
-  const placed = profile.kernels.filter((kernel) => kernel.roofline.operations_per_byte);
+  const placed = profile.kernels.filter((kernel) => kernel.roofline.bytes);
   const decades = (values, low, high) =>
     values.reduce(([from, to], value) => [Math.min(from, Math.floor(Math.log10(value))), Math.max(to, Math.ceil(Math.log10(value)))], [low, high]);
-  const [x0, x1] = decades(placed.map((kernel) => kernel.roofline.operations_per_byte), -1, 3);
+  const [x0, x1] = decades(placed.map((kernel) => kernel.roofline.operations_per_byte || 1), -1, 3);
   const roofs = Object.entries(peaks).filter(([name]) => name === "fp32" || chosen[`${name}_operations`]);
-  const rates = placed.map((kernel) => kernel.roofline.estimated_operations_per_second);
+  const placeOf = ({ roofline: { operations_per_byte: along, estimated_bytes_per_second: traffic } }) =>
+    [along || 10 ** x0, (along || 10 ** x0) * traffic];
+  const rates = placed.map((kernel) => placeOf(kernel)[1]);
   const [y0, y1] = decades([...rates, ...roofs.map(([, peak]) => 1.8 * peak), bandwidth * 10 ** x0], 11, 13);
   const x = (value) => LEFT + ((Math.log10(value) - x0) / (x1 - x0)) * (W - LEFT - 12);
   const y = (value) => BOTTOM - ((Math.log10(value) - y0) / (y1 - y0)) * (BOTTOM - 8);
@@ -15,8 +17,8 @@ function roofline(chosen, choose) {
     .filter((_, i) => i % Math.ceil((to - from) / 6) === 0);
 
   const point = (kernel) => svg("circle", {
-    class: kernel === chosen ? "point chosen" : "point", r: kernel === chosen ? 6 : 4, click: () => choose(kernel),
-    cx: x(kernel.roofline.operations_per_byte), cy: y(kernel.roofline.estimated_operations_per_second),
+    class: `point ${kernel === chosen ? "chosen" : ""} ${kernel.roofline.operations ? "" : "edge"}`,
+    r: kernel === chosen ? 6 : 4, cx: x(placeOf(kernel)[0]), cy: y(placeOf(kernel)[1]), click: () => choose(kernel),
   }, svg("title", {}, kernel.kernel));
   const { operations_per_byte: intensity, estimated_operations_per_second: rate, estimated_bytes_per_second: traffic } = chosen.roofline;
   return [
@@ -32,7 +34,7 @@ function roofline(chosen, choose) {
         label(W - 14, y(peak) - 4, `${name} ${shortCount(peak)}`, "end")]),
       placed.filter((kernel) => kernel !== chosen).map(point), placed.includes(chosen) && point(chosen)),
     html("p", { class: "quiet small" },
-      intensity ? `${shortCount(intensity)} FLOP a byte, ~${shortCount(rate)}FLOP/s. ` : "No floating-point work on memory, so no point. ",
+      intensity ? `${shortCount(intensity)} FLOP a byte, ~${scaled(rate, [" ", " k", " M", " G", " T", " P"])}FLOP/s. ` : intensity === 0 ? "No floating-point work, so it sits on the left edge. " : "",
       `~${sizeText(traffic)}/s, of ${sizeText(bandwidth)}/s.`),
   ];
 }

@@ -1,8 +1,9 @@
 // The source with its heat map, and what was counted for a line or a kernel.
 const sectors = (c) => c.global_load_sectors + c.global_store_sectors;
 const idealSectors = (c) => c.global_load_ideal_sectors + c.global_store_ideal_sectors;
-const wavefronts = (c) => c.shared_load_wavefronts + c.shared_store_wavefronts;
-const conflicts = (c) => c.shared_load_bank_conflicts + c.shared_store_bank_conflicts;
+const SHARED = ["shared_load", "shared_store", "shared_matrix", "shared_async"];
+const wavefronts = (c) => SHARED.reduce((sum, kind) => sum + c[`${kind}_wavefronts`], 0);
+const conflicts = (c) => SHARED.reduce((rest, kind) => rest - c[`${kind}_ideal_wavefronts`], wavefronts(c));
 
 const METRICS = {
   "sectors and wavefronts": (c) => sectors(c) + wavefronts(c),
@@ -16,12 +17,12 @@ const METRICS = {
 let metric = Object.keys(METRICS)[0];
 
 function counterTables(c) {
-  const accesses = ["global_load", "global_store", "shared_load", "shared_store"]
+  const accesses = ["global_load", "global_store", ...SHARED]
     .filter((kind) => c[`${kind}_requests`])
     .map((kind) => {
       const unit = kind.startsWith("global") ? "sectors" : "wavefronts";
       const cost = c[`${kind}_${unit}`], ideal = c[`${kind}_ideal_${unit}`];
-      return tableRow([`${kind.replace("_", " ")}s`, fullCount(c[`${kind}_requests`]), `${fullCount(cost)} ${unit}`,
+      return tableRow([accessName(kind), fullCount(c[`${kind}_requests`]), `${fullCount(cost)} ${unit}`,
         fullCount(ideal), factor(cost, ideal)]);
     });
   const others = [
@@ -103,9 +104,11 @@ function sourceView(kernel, place) {
   draw();
   queueMicrotask(() => { listing.scrollTop = (rows.get(chosen)?.offsetTop ?? 0) - listing.clientHeight / 2; });
   return html("div", { class: "split" },
-    html("div", { class: "card flush" },
-      html("div", { class: "toolbar" }, html("span", { class: "quiet small" }, "Choose a line to see its lanes."),
-        html("label", {}, "Heat: ", menu)),
-      listing),
+    html("div", { class: "stack" },
+      html("div", { class: "card flush" },
+        html("div", { class: "toolbar" }, html("span", { class: "quiet small" }, "Choose a line to see its lanes."),
+          html("label", {}, "Heat: ", menu)),
+        listing),
+      html("div", { class: "card" }, html("h3", {}, "The whole kernel"), counterTables(kernel))),
     detail);
 }
