@@ -12,6 +12,7 @@ from pathlib import Path
 from programs import BENCH, Command, Failure, Programs, System, execute
 
 COMPUTE_BOUND = ["black_scholes", "mandelbrot", "matmul", "nbody"]
+TOOLS = ["profile"]
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,22 @@ def growth(plan: Plan) -> None:
         row(name, 1e3 * small, 1e3 * large, large / small, *extra)
 
 
+def tools(plan: Plan) -> None:
+    """the kernels' CPU time under each of Heddle's tools, against their time alone"""
+    plan.programs.build(plan.names)
+    row("", "alone ms", *(f"{tool} x" for tool in TOOLS))
+    ratios = []
+    for name in plan.names:
+
+        def cpu_seconds(tool: str | None, name: str = name) -> float:
+            return plan.programs.run_under(tool, name, *plan.sized())["cpu_seconds"]
+
+        alone, *others = plan.medians(*(partial(cpu_seconds, tool) for tool in (None, *TOOLS)))
+        ratios.append([seconds / alone for seconds in others])
+        row(name, 1e3 * alone, *ratios[-1])
+    row("geometric mean", "", *map(statistics.geometric_mean, zip(*ratios, strict=True)))
+
+
 def build(plan: Plan) -> None:
     """only build the programs, to run by hand or under a profiler"""
     plan.programs.build(plan.names)
@@ -143,4 +160,6 @@ def build(plan: Plan) -> None:
         print(plan.programs.folder / name)
 
 
-MEASUREMENTS = {action.__name__: action for action in (kernels, scaling, launch, turnaround, growth, build)}
+MEASUREMENTS = {
+    action.__name__: action for action in (kernels, scaling, launch, turnaround, growth, tools, build)
+}

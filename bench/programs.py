@@ -45,6 +45,10 @@ def make(output: Path, command: Command, inputs: Iterable[Path]) -> Path:
     return output
 
 
+def read_values(output: str) -> dict[str, float]:
+    return {key: float(value) for key, value in map(str.split, output.splitlines())}
+
+
 @dataclass(frozen=True)
 class Report:
     """What one run of a program printed."""
@@ -111,6 +115,10 @@ class Programs:
             command[0] = self.folder / f"{name}-pocl"
             settings |= {"OCL_ICD_VENDORS": f"{self.pocl}/etc/OpenCL/vendors"}
         result = execute(command, settings)
-        values = {key: float(value) for key, value in map(str.split, result.stdout.splitlines())}
         schedule = re.search(r"kernel `.*`, block \S+: (.*); (?:compiled|loaded)", result.stderr)
-        return Report(values, schedule[1] if schedule else "")
+        return Report(read_values(result.stdout), schedule[1] if schedule else "")
+
+    def run_under(self, tool: str | None, name: str, *options: str) -> dict[str, float]:
+        """On the CPU device, through a subcommand of `heddle` or with none watching."""
+        command: Command = [self.nvcc.with_name("heddle"), tool or "run", self.folder / name, "--", *options]
+        return read_values(execute(command, {"HEDDLE_DEVICE": "cpu"}).stdout)

@@ -61,11 +61,14 @@ template <class Action>
 void printMedianTime(Action action) {
   action();
   std::vector<double> seconds(options.repeats);
+  std::clock_t before = std::clock();
   for (double& taken : seconds) {
     auto started = std::chrono::steady_clock::now();
     action();
     taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   }
+  std::printf("cpu_seconds %.9f\n",
+              static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / options.repeats);
   std::sort(seconds.begin(), seconds.end());
   std::printf("seconds %.9f\n", seconds[seconds.size() / 2]);
 }

@@ -26,25 +26,37 @@ MemorySpace spaceOf(const Block& block, uint64_t address) {
   return isParameter ? MemorySpace::Generic : MemorySpace::Global;
 }
 
+// In vector types, since compilers unroll these loops into scalars.
 [[gnu::always_inline]] inline Access measure(const Probe& probe, MemorySpace space, Operands& addresses) {
-  uint64_t first = addresses[std::countr_zero(probe.lanes)], step = probe.site.bytes, stray = 0, apart = 0;
-  if (probe.lanes != ~0u)
-    for (uint64_t lane = 0; lane < kWarpSize; ++lane)
-      addresses[lane] = uint64_t{probe.lanes} >> lane & 1 ? addresses[lane] : first;
-  for (uint64_t lane = 0, next = first; lane < kWarpSize; ++lane, next += step) {
-    stray |= addresses[lane] ^ next;
-    apart |= addresses[lane] ^ first;
+  using Four [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = int64_t;
+  auto* fours = reinterpret_cast<Four*>(addresses);
+  auto first = static_cast<int64_t>(addresses[std::countr_zero(probe.lanes)]);
+  int64_t step = probe.site.bytes;
+  const Four firsts = Four{} + first;
+  if (probe.lanes != ~0u) {
+    Four bits = {1, 2, 4, 8};
+    for (unsigned i = 0; i < kWarpSize / 4; ++i, bits <<= 4)
+      fours[i] = (bits & probe.lanes) != 0 ? fours[i] : firsts;
+  } else if (addresses[kWarpSize - 1] - addresses[0] == (kWarpSize - 1) * uint64_t{probe.site.bytes}) {
+    Four next = firsts + Four{0, step, 2 * step, 3 * step}, stray{};
+    for (unsigned i = 0; i < kWarpSize / 4; ++i, next += 4 * step) stray |= fours[i] ^ next;
+    if (!(stray[0] | stray[1] | stray[2] | stray[3]))
+      return {probe, space, first, static_cast<int64_t>(addresses[kWarpSize - 1]), true};
   }
-  auto lowest = static_cast<int64_t>(first), highest = lowest;
-  if (!stray) {
-    highest = static_cast<int64_t>(addresses[kWarpSize - 1]);
-  } else if (apart) {
-    for (uint64_t address : addresses) {
-      lowest = std::min(lowest, static_cast<int64_t>(address));
-      highest = std::max(highest, static_cast<int64_t>(address));
-    }
+
+  // Mostly the first lane has the lowest address and the last has the highest.
+  auto last = static_cast<int64_t>(addresses[kWarpSize - 1 - std::countl_zero(probe.lanes)]);
+  const Four lasts = Four{} + last;
+  Four outside{};
+  for (unsigned i = 0; i < kWarpSize / 4; ++i) outside |= (fours[i] < firsts) | (fours[i] > lasts);
+  if (!(outside[0] | outside[1] | outside[2] | outside[3])) return {probe, space, first, last, false};
+  Four low = firsts, high = lasts;
+  for (unsigned i = 0; i < kWarpSize / 4; ++i) {
+    low = fours[i] < low ? fours[i] : low;
+    high = fours[i] > high ? fours[i] : high;
   }
-  return {probe, space, lowest, highest, !stray};
+  return {probe, space, std::min<int64_t>({low[0], low[1], low[2], low[3]}),
+          std::max<int64_t>({high[0], high[1], high[2], high[3]}), false};
 }
 
 // Turns generic addresses, all of one space, into that space's own.

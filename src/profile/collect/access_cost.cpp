@@ -83,7 +83,9 @@ AccessCost globalCost(const uint64_t* addresses, unsigned width) {
   findNovelty(addresses, novelty.data());
   uint8_t distinct = countAtLeast(novelty, 1), sectors = countAtLeast(novelty, kSectorBytes);
   auto ideal = std::min<unsigned>((distinct * width + kSectorBytes - 1) / kSectorBytes, sectors);
-  return {sectors, static_cast<uint8_t>(ideal), countAtLeast(novelty, kLineBytes), distinct};
+  uint32_t leaders = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) leaders |= uint32_t{novelty[lane] >= kSectorBytes} << lane;
+  return {sectors, static_cast<uint8_t>(ideal), countAtLeast(novelty, kLineBytes), distinct, leaders};
 }
 
 AccessCost sharedCost(const uint64_t* addresses, uint32_t lanes, unsigned width, bool stores) {

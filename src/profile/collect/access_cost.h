@@ -17,6 +17,7 @@ constexpr unsigned kSectorBytes = 32, kLineBytes = 128;
 struct AccessCost {
   uint8_t cost = 0, ideal = 0;  // sectors or wavefronts
   uint8_t lines = 0, addresses = 0;
+  uint32_t leaders = 0;  // the first lane in each sector
 };
 
 AccessCost globalCost(const uint64_t* addresses, unsigned width);

@@ -29,14 +29,14 @@ class Footprint {
     explicit Marker(Footprint& footprint) : footprint_(footprint) {}
 
     // Bit i of `sectors` stands for sector `first` + i.
-    void mark(uint64_t first, uint64_t sectors, Use use) {
+    [[gnu::always_inline]] void mark(uint64_t first, uint64_t sectors, Use use) {
       unsigned shift = first % 64;
       markWord(first / 64, sectors << shift, use);
       if (uint64_t rest = shift ? sectors >> (64 - shift) : 0) markWord(first / 64 + 1, rest, use);
     }
 
    private:
-    void markWord(uint64_t word, uint64_t bits, Use use) {
+    [[gnu::always_inline]] void markWord(uint64_t word, uint64_t bits, Use use) {
       uint64_t number = word / (kChunkSectors / 64);
       Recent& recent = recent_[number % recent_.size()];
       if (recent.number != number || !recent.chunk) [[unlikely]]

@@ -24,11 +24,13 @@ HEDDLE_LANE_LOOPS bool replaceOffsets(uint64_t* __restrict offsets, const uint64
   return false;
 }
 
-HEDDLE_LANE_LOOPS uint32_t lanesThatAreSet(const uint64_t* values) {
-  uint64_t lanes = 0;
-#pragma GCC unroll 32
-  for (uint64_t lane = 0; lane < kWarpSize; ++lane) lanes |= values[lane] ? uint64_t{1} << lane : 0;
-  return lanes;
+HEDDLE_LANE_LOOPS bool splits(const uint64_t* taken, uint32_t lanes) {
+  using Four [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = uint64_t;
+  const Four first = Four{} + taken[std::countr_zero(lanes)];
+  Four bits = {1, 2, 4, 8}, differing{};
+  for (unsigned i = 0; i < kWarpSize / 4; ++i, bits <<= 4)
+    differing |= bits & reinterpret_cast<Four>(reinterpret_cast<const Four*>(taken)[i] != first);
+  return (differing[0] | differing[1] | differing[2] | differing[3]) & lanes;
 }
 
 HEDDLE_LANE_LOOPS uint64_t sectorsFrom(const uint64_t* addresses, uint64_t first) {
@@ -63,12 +65,10 @@ SiteTally::SiteTally(const cpu::ProbeSite& site, MergedAccess merged)
 
 void SiteTally::reached(const cpu::Probe& probe) {
   ++slots[Runs];
-  if (probe.site.kind == SiteKind::Branch) {
-    uint32_t taken = lanesThatAreSet(probe.operands[0]) & probe.lanes;
-    slots[Splits] += taken != 0 && taken != probe.lanes;
-  } else {
+  if (probe.site.kind == SiteKind::Branch)
+    slots[Splits] += splits(probe.operands[0], probe.lanes);
+  else
     slots[Lanes] += probe.lanes == ~0u ? kWarpSize : std::popcount(probe.lanes);
-  }
 }
 
 void SiteTally::accessed(const cpu::Access& access, Footprint::Marker& footprint) {
@@ -84,6 +84,17 @@ void SiteTally::accessed(const cpu::Access& access, Footprint::Marker& footprint
     width = merged_.width;
   }
 
+  // Words that are this close are in different banks.
+  if (shared && width <= 4 && use_ != Footprint::Updated &&
+      (access.highest | 3) - (access.lowest & -4) < kLineBytes && hasSample_) {
+    for (unsigned slot = Shared; slot < Shared + 3; ++slot) ++slots[slot];
+    return;
+  }
+  accessedAsPattern(access, width, footprint);
+}
+
+void SiteTally::accessedAsPattern(const cpu::Access& access, unsigned width, Footprint::Marker& footprint) {
+  bool shared = access.space == MemorySpace::Shared;
   Pattern& pattern = pattern_[0];
   bool isSame = (access.contiguous && pattern.contiguous) ||
                 replaceOffsets(pattern.offsets, access.operands[0], access.lowest);
@@ -113,7 +124,8 @@ void SiteTally::accessed(const cpu::Access& access, Footprint::Marker& footprint
   if (use_ == Footprint::Updated) slots[Turns] += combines_ && priced.cost.ideal == 1 ? 1 : priced.cost.cost;
   if (priced.sectors)
     return footprint.mark(static_cast<uint64_t>(access.lowest) / kSectorBytes, priced.sectors, use_);
-  for (uint64_t address : access.operands[0]) footprint.mark(address / kSectorBytes, 1, use_);
+  for (uint32_t rest = priced.cost.leaders; rest; rest &= rest - 1)
+    footprint.mark(access.operands[0][std::countr_zero(rest)] / kSectorBytes, 1, use_);
 }
 
 void SiteTally::price(const cpu::Access& access, Pattern::Priced& priced, unsigned width) {
@@ -139,7 +151,7 @@ void SiteTally::price(const cpu::Access& access, Pattern::Priced& priced, unsign
   uint64_t origin = access.lowest & -int64_t{kLineBytes};
   for (unsigned lane = 0; lane < kWarpSize; ++lane)
     pattern.worst.offsets[lane] = (addresses[lane] & -uint64_t{width}) - origin;
-  pattern.worsened = true;
+  pattern.worsened = hasSample_ = true;
 }
 
 // A bulk copy passes by the units that requests and wavefronts are counted in.

@@ -59,13 +59,16 @@ class SiteTally {
     bool worsened = false;
   };
 
-  void price(const cpu::Access& access, Pattern::Priced& priced, unsigned width);
-  void accessedInBulk(const cpu::Access& access, Footprint::Marker& footprint);
+  [[gnu::noinline]] void accessedAsPattern(const cpu::Access& access, unsigned width,
+                                           Footprint::Marker& footprint);
+  [[gnu::noinline]] void price(const cpu::Access& access, Pattern::Priced& priced, unsigned width);
+  [[gnu::noinline]] void accessedInBulk(const cpu::Access& access, Footprint::Marker& footprint);
 
   std::vector<Pattern> pattern_;  // one, for an access
   MergedAccess merged_;
   Footprint::Use use_;
   bool combines_, isMatrix_, isBulk_;
+  bool hasSample_ = false;
 };
 
 }  // namespace heddle::profile
