@@ -6,12 +6,12 @@ add_library(heddle_cublas SHARED
   api/arguments.cpp api/batched_solvers.cpp api/context.cpp api/gemm.cpp api/legacy.cpp api/level1.cpp
   api/level2.cpp api/level3.cpp api/lt_descriptors.cpp api/lt_matmul.cpp api/transfers.cpp
   api/unsupported.cpp api/xt.cpp
-  gpu/compose.cpp gpu/gemm.cpp submit.cpp)
+  gpu/compose.cpp gpu/gemm.cpp gpu/tuned_gemm.cpp submit.cpp)
 heddle_kernels(heddle_cublas SOURCES
   gpu/elementwise.cu gpu/lu.cu gpu/matrix_vector.cu gpu/portable_gemm.cu gpu/reduction.cu gpu/solve.cu
   gpu/vector_map.cu)
 heddle_expose_headers(heddle_cublas PRIVATE)
-target_link_libraries(heddle_cublas PRIVATE heddle_library PUBLIC heddle_headers)
+target_link_libraries(heddle_cublas PRIVATE heddle_tiles PUBLIC heddle_headers)
 heddle_toolkit_library(heddle_cublas LINK_NAME cublas)
 file(CREATE_LINK libheddle_cublas.so.1 ${HEDDLE_TOOLKIT}/lib64/libcublasLt.so SYMBOLIC)
 

@@ -25,7 +25,12 @@ class Divisor {
 
   __host__ __device__ Result divide(int dividend) const {
     auto n = static_cast<uint32_t>(dividend);
-    int quotient = static_cast<int>((static_cast<uint32_t>(uint64_t{n} * factor_ >> 32) + n) >> shift_);
+#ifdef __CUDA_ARCH__
+    uint32_t high = __umulhi(n, factor_);
+#else
+    auto high = static_cast<uint32_t>(uint64_t{n} * factor_ >> 32);
+#endif
+    int quotient = static_cast<int>((high + n) >> shift_);
     return {quotient, dividend - quotient * value_};
   }
 

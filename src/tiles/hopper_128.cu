@@ -1,0 +1,3 @@
+#include "tiles/hopper_kernel.h"
+
+template const void* heddle::tiles::hopper::kernel<128>();

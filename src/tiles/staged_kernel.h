@@ -1,0 +1,179 @@
+// The kernel for GPUs and types that Hopper's does not serve. A block takes one tile. Its threads fetch a
+// slab of each operand into registers while they multiply the previous one from shared memory.
+//
+// A `Patch` is one thread's part of the tile, and the arithmetic on it:
+//
+//   kType, Number                      of the operands, and of a sum
+//   kRows, kColumns, kDepth            of the tile and a slab
+//   kThreads, kResident, kPadding      the block, how many share a multiprocessor, and slack in a shared row
+//   kSteps, read(), multiply()         each step of a slab is read while the one before it is multiplied
+//   sums, rowAt(), columnAt()          columns come in runs of 16 bytes
+#pragma once
+
+#include "tiles/engines.h"
+#include "tiles/repack.h"
+#include "tiles/staged_loader.h"
+
+namespace heddle::tiles::staged {
+
+struct Arguments {
+  Source left, right;
+  Output output;
+  int depthInSplit;
+  Divisor splits, tilesInBand;
+  int tilesDown;
+  bool storesVectors, storesPlainly;
+};
+
+constexpr int kBandTiles = 8;  // blocks go down a band of tiles, then across
+
+// Keeps the compiler from putting off the arithmetic until after the next slab's stores.
+template <class Number, int kDown, int kAcross>
+__device__ void keepHere(Number (&sums)[kDown][kAcross]) {
+#pragma unroll
+  for (int i = 0; i < kDown * kAcross; ++i) {
+    Number& sum = sums[i / kAcross][i % kAcross];
+    if constexpr (sizeof sum == 4) asm volatile("" : "+f"(sum));
+    if constexpr (sizeof sum == 8) asm volatile("" : "+d"(sum));
+  }
+}
+
+template <class Patch>
+__device__ __forceinline__ void write(const Patch& patch, const Arguments& a, int batch, int firstRow,
+                                      int firstColumn) {
+  using Number = typename Patch::Number;
+  constexpr int kDown = Patch::kDown, kAcross = Patch::kAcross, kWidth = Vector<Number>::kCount;
+  int rows = a.left.matrices.lines, columns = a.right.matrices.lines;
+  Scaling<Number> scaling(a.output);
+  // Scaling comes first: storing a sum as it is would pin it to a register in the same bank as its factors.
+  auto scaled = [&patch, scaling](int i, int j) {
+    Vector<Number> run;
+#pragma unroll
+    for (int n = 0; n < kWidth; ++n) run.at[n] = scaling(patch.sums[i][j + n]);
+    return run;
+  };
+  if (a.storesPlainly) {
+    const Layout& layout = a.output.result.layout;
+    Number* first = static_cast<Number*>(a.output.result.data) + batch * layout.batchStride + firstColumn;
+#pragma unroll
+    for (int i = 0; i < kDown; ++i) {
+      int row = firstRow + patch.rowAt(i);
+#pragma unroll
+      for (int j = 0; j < kAcross; j += kWidth) {
+        if (row < rows && firstColumn + patch.columnAt(j) < columns) {
+          *reinterpret_cast<Vector<Number>*>(first + row * layout.outerStride + patch.columnAt(j)) =
+              scaled(i, j);
+        }
+      }
+    }
+    return;
+  }
+  // A copy in local memory lets the loop over rows stay rolled.
+  Vector<Number> runs[kDown][kAcross / kWidth];
+#pragma unroll
+  for (int i = 0; i < kDown * kAcross; i += kWidth)
+    runs[i / kAcross][i % kAcross / kWidth] = scaled(i / kAcross, i % kAcross);
+  scaling.alpha = 1;
+#pragma clang loop unroll(disable)
+  for (int i = 0; i < kDown && firstRow + patch.rowAt(i) < rows; ++i) {
+    RowWriter<Number> writer(a.output, scaling, batch, firstRow + patch.rowAt(i));
+#pragma unroll
+    for (int j = 0; j < kAcross; j += kWidth) {
+      writer.write(firstColumn + patch.columnAt(j), columns, runs[i][j / kWidth], a.storesVectors);
+    }
+  }
+}
+
+template <class Patch>
+__global__ __launch_bounds__(Patch::kThreads,
+                             Patch::kResident) void multiplyTile(const __grid_constant__ Arguments a) {
+  using Left = Loader<Patch, Patch::kRows>;
+  using Right = Loader<Patch, Patch::kColumns>;
+  extern __shared__ int4 memory[];
+  auto* stages = reinterpret_cast<typename Patch::Number*>(memory);
+  auto [band, inBand] = a.tilesInBand.divide(blockIdx.x);
+  int bandTiles = min(kBandTiles, a.tilesDown - band * kBandTiles);
+  int row = (band * kBandTiles + inBand % bandTiles) * Patch::kRows,
+      column = inBand / bandTiles * Patch::kColumns;
+  auto [batch, split] = a.splits.divide(blockIdx.y);
+  int depth = split * a.depthInSplit, end = min(depth + a.depthInSplit, a.left.matrices.depth);
+  followPreviousKernel();
+
+  Left left(a.left, batch, row, depth);
+  Right right(a.right, batch, column, depth);
+  int fetchable = a.left.aligned && a.right.aligned ? end - Patch::kDepth - a.left.endsInHalfAWord : -1;
+  auto fetch = [&] {
+    if (depth > fetchable) return;
+    left.fetch();
+    right.fetch();
+  };
+  // The barrier ends a basic block, so that the compiler leaves work behind it to cover the first reads.
+  int stage = 0;
+  auto advance = [&] __attribute__((always_inline)) {
+    stage ^= Left::kSlab + Right::kSlab;
+    bool fetched = depth <= fetchable;
+    if (fetched) {
+      left.store(stages + stage);
+      right.store(stages + stage + Left::kSlab);
+    } else if (depth < end) {
+      left.copySlowly(stages + stage, depth, end);
+      right.copySlowly(stages + stage + Left::kSlab, depth, end);
+    }
+    depth += Patch::kDepth;
+    fetch();
+    __syncthreads();
+  };
+
+  Patch patch;
+  fetch();
+  advance();
+#pragma clang loop unroll(disable)
+  do {
+#pragma unroll
+    for (int step = 0; step < Patch::kSteps; ++step) {
+      patch.read(stages + stage, stages + stage + Left::kSlab, step);
+      patch.multiply(step + 1);
+    }
+    keepHere(patch.sums);
+    advance();
+  } while (depth - Patch::kDepth < end);
+  patch.multiply(1);
+  write(patch, a, blockIdx.y, row, column);
+}
+
+inline Source sourceOf(const Operand& operand, Type type) {
+  Matrices matrices = operand.matrices;
+  bool alongDepth = matrices.depthStride == 1;
+  Source source{matrices, operand.plane, alongDepth,
+                isAligned(matrices, type, alongDepth ? Along::Depth : Along::Lines)};
+  if (bytesOf(type) == 2) {
+    source.endsInHalfAWord = matrices.depth % 2;
+    source.matrices.depth = ceilDivide(matrices.depth, 2);
+    source.matrices.lineStride /= 2;
+    source.matrices.planeStride /= 2;
+  }
+  return source;
+}
+
+template <class Patch>
+void launch(const Product& product, const Plan& plan, const Output& output, const Queue& queue) {
+  int down = ceilDivide(product.rows, Patch::kRows), across = ceilDivide(product.columns, Patch::kColumns);
+  Arguments arguments{
+      .left = sourceOf(product.left, product.type),
+      .right = sourceOf(product.right, product.type),
+      .output = output,
+      .depthInSplit = ceilDivide(slabCount(plan.engine, product), plan.splits) * kStagedSlabWords,
+      .splits = Divisor(plan.splits),
+      .tilesInBand = Divisor(kBandTiles * across),
+      .tilesDown = down,
+      .storesVectors = takesVectors(output, product.columns)};
+  arguments.storesPlainly = arguments.storesVectors && !output.beta.pointer && output.beta.value == 0 &&
+                            output.result.layout.isMatrix() && bytesOf(output.result.type) >= 4;
+  size_t stage = Loader<Patch, Patch::kRows>::kSlab + Loader<Patch, Patch::kColumns>::kSlab;
+  queue.launch(reinterpret_cast<const void*>(multiplyTile<Patch>),
+               {dim3(down * across, product.batches * plan.splits), dim3(Patch::kThreads),
+                2 * stage * sizeof(typename Patch::Number)},
+               &arguments);
+}
+
+}  // namespace heddle::tiles::staged
