@@ -62,6 +62,7 @@ class Programs:
     nvcc: Path
     folder: Path
     pocl: Path | None  # the prefix it is installed under
+    flags: Sequence[str] = ()  # for nvcc
 
     def build(self, names: Sequence[str]) -> None:
         """Leaves NAME, which runs the CUDA kernel or the OpenMP loop, and with PoCL NAME-pocl."""
@@ -77,15 +78,15 @@ class Programs:
             return make(objects / f"{name}.o", command, [source, *headers])
 
         def with_nvcc(source: Path) -> Path:
-            command: Command = [self.nvcc, "-std=c++17", "-O2", f"-I{HARNESS}", "-c", source]
+            command: Command = [self.nvcc, "-std=c++17", "-O2", *self.flags, f"-I{HARNESS}", "-c", source]
             return make(objects / f"{source.stem}.o", command, [source, *headers, *compiler])
 
         def link(name: str, parts: list[Path], *flags: str) -> None:
             # By its file name, since nvcc takes -lgomp to mean LLVM's OpenMP runtime.
-            make(self.folder / name, [self.nvcc, *parts, "-l:libgomp.so.1", *flags], parts)
+            make(self.folder / name, [self.nvcc, *self.flags, *parts, "-l:libgomp.so.1", *flags], parts)
 
         main = with_gcc(HARNESS / "main.cpp", "main", "-O2")
-        cuda = with_nvcc(HARNESS / "cuda.cpp")
+        cuda = with_nvcc(HARNESS / "cuda.cu")
         opencl = self.pocl and with_gcc(HARNESS / "opencl.cpp", "opencl", "-O2", f"-I{self.pocl}/include")
 
         def build_one(name: str) -> None:

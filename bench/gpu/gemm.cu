@@ -1,6 +1,6 @@
 #include <cublas_v2.h>
 
-#include "device.h"
+#include "arrays.h"
 #include "shapes.h"
 
 namespace bench {

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "device.h"
+#include "arrays.h"
 
 namespace bench {
 

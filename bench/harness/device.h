@@ -1,5 +1,5 @@
-// Where kernels run. A benchmark is linked with cuda.cpp or with opencl.cpp, never both, so that one
-// system's idle threads cannot take cores from the other. Failures are thrown.
+// Where kernels run. A benchmark is linked with cuda.cu or with opencl.cpp, never both, so that one
+// system's idle threads cannot take cores from the other. A failure ends the program.
 #pragma once
 
 #include <vector>
@@ -15,5 +15,8 @@ void download(void* to, void* from, size_t bytes);
 // Pointers among the arguments are results of allocate(). The arguments outlive the launches.
 void prepare(const Work& work, const std::vector<Argument>& arguments);
 void launchAndWait();
+
+// Of one launch among many, by a GPU's own clock.
+double secondsBetweenEvents();
 
 }  // namespace bench::device

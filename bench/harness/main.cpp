@@ -20,13 +20,14 @@ namespace {
 constexpr char kUsage[] = R"(options:
   --openmp     time the OpenMP loop instead of the kernel
   --check      afterwards, compare the kernel's results with the loop's
+  --events     time the kernel with a GPU's events
   --idle       afterwards, sleep and report the share of a core used meanwhile
   --repeats N  timed runs, after one that warms up (default 9)
   --scale S    multiply the work by S (default 1)
 )";
 
 struct {
-  bool openMp = false, check = false, idle = false;
+  bool openMp = false, check = false, idle = false, events = false;
   int repeats = 9;
   double scale = 1;
 } options;
@@ -40,14 +41,18 @@ struct Array {
 std::vector<Array> arrays;
 
 bool parseOptions(int count, char** words) {
-  const option known[] = {
-      {"openmp", no_argument, nullptr, 'o'},      {"check", no_argument, nullptr, 'c'},
-      {"idle", no_argument, nullptr, 'i'},        {"repeats", required_argument, nullptr, 'r'},
-      {"scale", required_argument, nullptr, 's'}, {}};
+  const option known[] = {{"openmp", no_argument, nullptr, 'o'},
+                          {"check", no_argument, nullptr, 'c'},
+                          {"idle", no_argument, nullptr, 'i'},
+                          {"repeats", required_argument, nullptr, 'r'},
+                          {"scale", required_argument, nullptr, 's'},
+                          {"events", no_argument, nullptr, 'e'},
+                          {}};
   for (int found; (found = getopt_long(count, words, "", known, nullptr)) != -1;) {
     switch (found) {
       case 'o': options.openMp = true; break;
       case 'c': options.check = true; break;
+      case 'e': options.events = true; break;
       case 'i': options.idle = true; break;
       case 'r': options.repeats = std::atoi(optarg); break;
       case 's': options.scale = std::atof(optarg); break;
@@ -163,7 +168,10 @@ void measure(const Work& work) {
   }
   std::vector<Argument> arguments = deviceArguments(work);
   device::prepare(work, arguments);
-  printMedianTime(device::launchAndWait);
+  if (options.events)
+    std::printf("seconds %.9f\n", device::secondsBetweenEvents());
+  else
+    printMedianTime(device::launchAndWait);
   printMemory();
   if (options.idle) printIdleShare();
   // Last, because OpenMP's threads spin for a while after their first loop.

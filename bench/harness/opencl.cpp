@@ -90,4 +90,6 @@ void launchAndWait() {
   check(clFinish(queue().commands), "finish");
 }
 
+double secondsBetweenEvents() { throw std::runtime_error("--events is for CUDA"); }
+
 }  // namespace bench::device

@@ -1,8 +1,5 @@
-#include <cuda_runtime.h>
-
-#include <stdexcept>
-
 #include "device.h"
+#include "events.h"
 
 namespace bench::device {
 namespace {
@@ -10,26 +7,28 @@ namespace {
 const Work* prepared;
 std::vector<void*> values;
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
-
 dim3 toDim3(Extent extent) { return dim3(extent.x, extent.y); }
+
+void launch() {
+  const Launch& shape = prepared->launch;
+  CHECK(
+      cudaLaunchKernel(prepared->kernel, toDim3(shape.grid), toDim3(shape.block), values.data(), 0, nullptr));
+}
 
 }  // namespace
 
 void* allocate(size_t bytes) {
   void* memory;
-  check(cudaMalloc(&memory, bytes));
+  CHECK(cudaMalloc(&memory, bytes));
   return memory;
 }
 
 void upload(void* to, const void* from, size_t bytes) {
-  check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
+  CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
 }
 
 void download(void* to, void* from, size_t bytes) {
-  check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
+  CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
 }
 
 void prepare(const Work& work, const std::vector<Argument>& arguments) {
@@ -38,10 +37,10 @@ void prepare(const Work& work, const std::vector<Argument>& arguments) {
 }
 
 void launchAndWait() {
-  const Launch& launch = prepared->launch;
-  check(cudaLaunchKernel(prepared->kernel, toDim3(launch.grid), toDim3(launch.block), values.data(), 0,
-                         nullptr));
-  check(cudaDeviceSynchronize());
+  launch();
+  CHECK(cudaDeviceSynchronize());
 }
+
+double secondsBetweenEvents() { return 1e-6 * microseconds(launch); }
 
 }  // namespace bench::device
