@@ -4,7 +4,7 @@
     __HEDDLE_ROUTINE(__X(scal), __Index n, __Value* x)
     HEDDLE_ROUTINE(__X(scal), scal, (__Index n, __Value* x), (n, x))
 
-The second column is the function that does the work: the routine's name without `cublas` and the type's letter.
+The second column is the function that does the work: the name without `cublas` and the type's letter.
 """
 
 import argparse
