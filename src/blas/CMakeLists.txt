@@ -34,7 +34,8 @@ foreach(table batched_solvers gemm legacy level1 level2 level3 transfers)
 endforeach()
 
 add_library(heddle_cublas_cpu SHARED
-  cpu/back_end.cpp cpu/gemm.cpp cpu/level1.cpp cpu/level2.cpp cpu/level3.cpp cpu/private_copy.cpp cpu/work.cpp)
+  cpu/back_end.cpp cpu/elementwise.cpp cpu/gemm.cpp cpu/level1.cpp cpu/level2.cpp cpu/level3.cpp
+  cpu/private_copy.cpp cpu/work.cpp)
 heddle_expose_headers(heddle_cublas_cpu PRIVATE)
 heddle_toolkit_library(heddle_cublas_cpu)
 set_target_properties(heddle_cublas_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -14,6 +14,8 @@ bool run(const VectorMap& problem, const Queue& queue);
 bool run(const Reduction& problem, const Queue& queue);
 bool run(const MatrixVector& problem, const Queue& queue);
 bool run(const RankUpdate& problem, const Queue& queue);
+bool run(const MatrixSum& problem, const Queue& queue);
+bool run(const DiagonalProduct& problem, const Queue& queue);
 bool run(const ShapedProduct& problem, const Queue& queue);
 bool run(const RankKUpdate& problem, const Queue& queue);
 bool run(const Solve& problem, const Queue& queue);
