@@ -1,5 +1,6 @@
 """The measurements. Each prints a table whose ratios come from runs that took turns on one machine."""
 
+import math
 import os
 import statistics
 import tempfile
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from programs import BENCH, Command, Failure, Programs, System, execute
+from programs import BENCH, LIBRARY_PROGRAMS, Command, Failure, Programs, System, execute, read_values
 
 COMPUTE_BOUND = ["black_scholes", "mandelbrot", "matmul", "nbody"]
 TOOLS = ["profile"]
@@ -153,6 +154,30 @@ def tools(plan: Plan) -> None:
     row("geometric mean", "", *map(statistics.geometric_mean, zip(*ratios, strict=True)))
 
 
+def libraries(plan: Plan) -> None:
+    """cuBLAS and cuDNN on the CPU device, against calling OpenBLAS and oneDNN directly"""
+    row("", "Heddle ms", "direct ms", "speed", "per CPU time")
+    for source in LIBRARY_PROGRAMS:
+        command: Command = [plan.programs.build_library_program(source), *plan.sized()]
+        rounds = [
+            [
+                read_values(execute([*command, *way], {"HEDDLE_DEVICE": "cpu"}).stdout)
+                for way in ([], ["--direct"])
+            ]
+            for _ in range(plan.rounds)
+        ]
+        ours, direct = (
+            {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+            for runs in zip(*rounds, strict=True)
+        )
+        if not math.isclose(ours["checksum"], direct["checksum"], rel_tol=1e-4):
+            raise Failure(
+                f"{source.stem}'s checksum is {ours['checksum']}, but directly {direct['checksum']}"
+            )
+        speeds = (direct[key] / ours[key] for key in ("seconds", "cpu_seconds"))
+        row(source.stem, 1e3 * ours["seconds"], 1e3 * direct["seconds"], *speeds)
+
+
 def build(plan: Plan) -> None:
     """only build the programs, to run by hand or under a profiler"""
     plan.programs.build(plan.names)
@@ -161,5 +186,6 @@ def build(plan: Plan) -> None:
 
 
 MEASUREMENTS = {
-    action.__name__: action for action in (kernels, scaling, launch, turnaround, growth, tools, build)
+    action.__name__: action
+    for action in (kernels, scaling, launch, turnaround, growth, tools, libraries, build)
 }

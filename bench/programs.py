@@ -12,6 +12,7 @@ from typing import Literal
 BENCH = Path(__file__).resolve().parent
 HARNESS = BENCH / "harness"
 KERNELS = sorted(source.stem for source in (BENCH / "kernels").glob("*.cu"))
+LIBRARY_PROGRAMS = sorted((BENCH / "libraries").glob("*.cpp"))
 # The others gain nothing from it, and with it g++ gathers for the sparse product, which is slower.
 FAST_MATH = {"black_scholes", "nbody", "softmax"}
 
@@ -103,6 +104,13 @@ class Programs:
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             list(pool.map(build_one, names))
+
+    def build_library_program(self, source: Path) -> Path:
+        """Its first line, `// flags: ...`, names its libraries."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        flags = source.read_text().partition("\n")[0].split()[2:]
+        command: Command = [self.nvcc, "-std=c++17", "-O2", source, *flags]
+        return make(self.folder / source.stem, command, [source, *source.parent.glob("*.h"), self.nvcc])
 
     def run(self, name: str, system: System, *options: str, **settings: str) -> Report:
         """Each system gets a process of its own, so no idle thread of another takes a core from it."""

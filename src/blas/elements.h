@@ -92,6 +92,12 @@ HEDDLE_ANYWHERE bool isZero(W value) {
   return value == W{};
 }
 
+// Unlike a product, it keeps an infinite complex number as it is if the factor is 1.
+template <class W>
+HEDDLE_ANYWHERE W scaled(W factor, W value) {
+  return kIsComplex<W> && factor == fromParts<W>(1) ? value : factor * value;
+}
+
 // For an element whose type is known only at run time, and is W, the type of its parts, or narrower than
 // float.
 template <class W>

@@ -70,7 +70,7 @@ struct RankUpdate {
   bool twoSided = false;
 };
 
-// C = alpha A + beta B, in the elements that C's shape holds.
+// C = alpha A + beta B, in the elements that C's shape holds. Only plain matrices come in batches.
 struct MatrixSum {
   int64_t m, n, batchCount = 1;
   Matrix a, b, c;

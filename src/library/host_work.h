@@ -21,6 +21,10 @@ struct Extent {
   ptrdiff_t pitch;
 };
 
+// Whether `heddle check` is relying on the ranges. Work that cannot name all of its own should then be a
+// kernel.
+bool rangesAreChecked();
+
 // The memory that work touches, for tools that watch the device. Null and empty ranges are left out.
 class Ranges {
  public:

@@ -93,7 +93,8 @@ void requireTypes(bool supported, std::initializer_list<cudaDataType> types) {
 namespace {
 
 Compute precisionOf(int given, cublasMath_t mode) {
-  int math = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+  // The higher bits are flags.
+  int math = mode % 4;
   switch (given) {
     case CUDA_R_16F:
     case CUBLAS_COMPUTE_16F:

@@ -111,13 +111,8 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
 }
 
 // The work takes what it needs from a pool of its own.
-cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* workspace, size_t) {
-  return entry(
-      [&] {
-        resolve(handle);
-        require(reinterpret_cast<uintptr_t>(workspace) % 256 == 0, "`workspace` is not aligned to 256 bytes");
-      },
-      "cublasSetWorkspace");
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void*, size_t) {
+  return entry([&] { resolve(handle); }, "cublasSetWorkspace");
 }
 
 cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
@@ -146,8 +141,8 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* 
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  unsigned flags = CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION | CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH;
-  return setMode(handle, &Context::mathMode, mode, (mode & ~flags) <= CUBLAS_FP32_EMULATED_BF16X9_MATH);
+  return setMode(handle, &Context::mathMode, mode,
+                 static_cast<unsigned>(mode) < 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
 }
 
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {

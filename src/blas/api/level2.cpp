@@ -42,7 +42,7 @@ Stored packedOf(Data AP, const Shape& triangle, int64_t n) { return {AP, 1, pack
 void multiplyVector(const Call& call, cublasOperation_t trans, int64_t m, int64_t n, Data alpha,
                     const Stored& A, Data x, int64_t incx, Data beta, Data y, int64_t incy,
                     int64_t stridex = 0, int64_t stridey = 0, int64_t batchCount = 1) {
-  bool any = checkSizes({{n, "n"}, {m, "m"}, {batchCount, "batchCount"}});
+  if (!checkSizes({{n, "n"}, {m, "m"}, {batchCount, "batchCount"}})) return;
   if (trans != CUBLAS_OP_N) std::swap(m, n);
   MatrixVector p{m,
                  n,
@@ -51,7 +51,6 @@ void multiplyVector(const Call& call, cublasOperation_t trans, int64_t m, int64_
                  A.shape,
                  movingVectorOf(x, "x", n, incx, stridex),
                  movingVectorOf(y, "y", m, incy, stridey)};
-  if (!any) return;
   p.alpha = call.scalar(alpha, "alpha");
   p.beta = call.scalar(beta, "beta");
   if (p.alpha.is(0) && p.beta.is(1)) return;

@@ -54,8 +54,8 @@ void updateByPair(const Call& call, cublasFillMode_t uplo, cublasOperation_t tra
                   Data alpha, Data A, int64_t lda, Data B, int64_t ldb, Data beta, Data C, int64_t ldc) {
   Shape shape = triangleOf(kKind, uplo);
   checkOperation(trans, "trans");
-  require(!isComplex(C.type) || trans != (kKind == Kind::Hermitian ? CUBLAS_OP_T : CUBLAS_OP_C),
-          "`trans` must be CUBLAS_OP_N or {}", kKind == Kind::Hermitian ? "_C" : "_T");
+  // NVIDIA's library takes either transposition to mean the one that the routine has.
+  if (trans != CUBLAS_OP_N) trans = kKind == Kind::Hermitian ? CUBLAS_OP_C : CUBLAS_OP_T;
   checkSizes({{n, "n"}, {k, "k"}});
   RankKUpdate p{n,
                 k,

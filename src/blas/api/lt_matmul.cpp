@@ -104,10 +104,11 @@ Epilogue epilogueOf(const Matmul& desc, const Operand& d) {
 
 Compute computeOf(cublasComputeType_t given, cudaDataType scale, cudaDataType a, cudaDataType b,
                   cudaDataType c, cudaDataType d) {
+  require(a == b, "A is of {} and B of {}, but they must be of one type", nameOf(a), nameOf(b));
   Arithmetic arithmetic = arithmeticOf(given, a, d, CUBLAS_DEFAULT_MATH);
   bool scales = scale == arithmetic.scaleType || scale == realTypeOf(arithmetic.scaleType) ||
                 (d == CUDA_R_8I && scale == CUDA_R_32I);
-  requireTypes(a == b && c == d && scales, {a, b, c, d, scale});
+  requireTypes(c == d && scales, {a, b, c, d, scale});
   return arithmetic.compute;
 }
 

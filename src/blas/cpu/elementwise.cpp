@@ -19,9 +19,9 @@ void addTerm(Block<T>& sums, const Scalar& scalar, const Matrix& matrix, const S
   using W = WideOf<T>;
   W factor = valueOf<W>(scalar);
   if (isZero(factor)) return;
-  bool unscaled = factor == fromParts<W>(1);
+
   Member<T> source(matrix, member);
-  auto add = [&](int64_t i, int64_t j, W value) { sums[j][i] = sums[j][i] + (unscaled ? value : factor * value); };
+  auto add = [&](int64_t i, int64_t j, W value) { sums[j][i] = sums[j][i] + scaled(factor, value); };
   if (matrix.transposed && shape.isPlain()) {
     for (int64_t i = 0; i < rows.count; ++i)
       for (int64_t j = 0; j < columns.count; ++j) add(i, j, source(rows.first + i, columns.first + j));
@@ -78,7 +78,8 @@ bool run(const DiagonalProduct& p, const Queue& queue) {
     withBlasType(p.c.type, [&]<class T> {
       Member<T> a(p.a), x(p.x), c(p.c);
       for (int64_t column = columns.first; column < columns.end(); ++column)
-        for (int64_t row = 0; row < p.m; ++row) c.at(row, column) = a(row, column) * x(0, p.left ? row : column);
+        for (int64_t row = 0; row < p.m; ++row)
+          c.at(row, column) = a(row, column) * x(0, p.left ? row : column);
     });
   });
 }

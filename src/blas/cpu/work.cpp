@@ -48,6 +48,7 @@ Footprint& Footprint::add(std::initializer_list<Scalar> scalars) {
 
 Footprint& Footprint::add(Use use, const Matrix& matrix, int64_t rows, int64_t columns, const Shape& shape) {
   if (!matrix.data || rows == 0 || columns == 0) return *this;
+  incomplete_ |= matrix.indirect;
   if (matrix.indirect) return add(Read, matrix.data, batchCount_ * sizeof(void*));
   if (matrix.transposed) std::swap(rows, columns);
   int64_t bytes = bytesOf(matrix.type), members = matrix.batchStride ? batchCount_ : 1;

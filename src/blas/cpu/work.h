@@ -67,6 +67,7 @@ class Footprint {
 
   template <class Work>
   bool launch(const Queue& queue, size_t parts, Work work) const {
+    if (incomplete_ && library::rangesAreChecked()) return false;
     library::launchHostWork(queue.name, queue.stream, ranges_, parts, std::move(work));
     return true;
   }
@@ -74,6 +75,7 @@ class Footprint {
  private:
   int64_t batchCount_;
   library::Ranges ranges_;
+  bool incomplete_ = false;
 };
 
 }  // namespace heddle::blas::cpu

@@ -1,7 +1,7 @@
 // The routines that work on a matrix element by element. A block has a square tile of the result.
 #include "blas/elements.h"
+#include "blas/gpu/batch_grid.h"
 #include "blas/gpu/kernels.h"
-#include "library/launch.h"
 
 namespace heddle::blas::gpu {
 namespace {
@@ -19,50 +19,67 @@ struct Corner {
   __device__ __forceinline__ int64_t column(int i) const { return left + threadIdx.y + i * kAcross; }
 };
 
-// Adds this thread's elements of `factor` times a matrix. One that is transposed is read as it is stored, and
-// turned in shared memory.
+// This thread's elements of a matrix, which is read as it is stored.
 template <class T>
-__device__ __forceinline__ void addTile(WideOf<T> (&sums)[kEach], const MatrixSum& p, int64_t member,
-                                        Corner corner, const Scalar& scalar, const Matrix& matrix,
-                                        const Shape& shape) {
+struct Term {
   using W = WideOf<T>;
-  __shared__ W tile[kTile][kTile + 1];
-  W factor = valueOf<W>(scalar), values[kEach];
-  if (isZero(factor)) return;
-  Member<T> source(matrix, member);
+
+  __device__ __forceinline__ Term(const MatrixSum& p, int64_t member, Corner corner, const Scalar& scalar,
+                                  const Matrix& matrix) {
+    W factor = valueOf<W>(scalar);
+    if (isZero(factor)) return;
+    transposed = matrix.transposed;
+    int64_t row = (transposed ? corner.left : corner.top) + threadIdx.x, rows = transposed ? p.n : p.m;
+    int64_t column = (transposed ? corner.top : corner.left) + threadIdx.y, columns = transposed ? p.m : p.n;
+    const T* first = static_cast<const T*>(matrix.member(member)) + row + column * matrix.ld;
 #pragma unroll
-  for (int i = 0; i < kEach; ++i) {
-    int64_t row = matrix.transposed ? corner.top + threadIdx.y + i * kAcross : corner.row();
-    int64_t column = matrix.transposed ? corner.left + threadIdx.x : corner.column(i);
-    bool wanted = row < p.m && column < p.n && p.cShape.holds(row, column);
-    values[i] = !wanted ? W{} : shape.isPlain() ? source(row, column) : source(row, column, shape);
+    for (int i = 0; i < kEach; ++i)
+      if (row < rows && column + i * kAcross < columns) values[i] = first[i * kAcross * matrix.ld];
+#pragma unroll
+    for (W& value : values) value = scaled(factor, conjugate(value, matrix.conjugated));
   }
-  if (matrix.transposed) {
+
+  __device__ __forceinline__ void turn(W (&tile)[kTile][kTile + 1]) {
+    if (!transposed) return;
 #pragma unroll
     for (int i = 0; i < kEach; ++i) tile[threadIdx.y + i * kAcross][threadIdx.x] = values[i];
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < kEach; ++i) values[i] = tile[threadIdx.x][threadIdx.y + i * kAcross];
-    __syncthreads();
   }
-#pragma unroll
-  for (int i = 0; i < kEach; ++i)
-    sums[i] = sums[i] + (factor == fromParts<W>(1) ? values[i] : factor * values[i]);
-}
+
+  W values[kEach] = {};
+  bool transposed = false;
+};
 
 template <class T>
 __global__ __launch_bounds__(kTile* kAcross) void addMatrices(MatrixSum p, unsigned tilesDown) {
+  __shared__ WideOf<T> tiles[2][kTile][kTile + 1];
   Corner corner(tilesDown);
-  for (int64_t member = blockIdx.y; member < p.batchCount; member += gridDim.y) {
-    WideOf<T> sums[kEach] = {};
-    addTile<T>(sums, p, member, corner, p.alpha, p.a, p.aShape);
-    addTile<T>(sums, p, member, corner, p.beta, p.b, {});
-    Member<T> c(p.c, member);
+  int64_t member = memberOfBlock();
+  if (member >= p.batchCount) return;
+  Term<T> a(p, member, corner, p.alpha, p.a), b(p, member, corner, p.beta, p.b);
+  a.turn(tiles[0]);
+  b.turn(tiles[1]);
+  T* first = static_cast<T*>(p.c.member(member)) + corner.row() + corner.column(0) * p.c.ld;
 #pragma unroll
-    for (int i = 0; i < kEach; ++i)
-      if (corner.row() < p.m && corner.column(i) < p.n && p.cShape.holds(corner.row(), corner.column(i)))
-        c.set(corner.row(), corner.column(i), p.cShape, sums[i]);
-  }
+  for (int i = 0; i < kEach; ++i)
+    if (corner.row() < p.m && corner.column(i) < p.n) first[i * kAcross * p.c.ld] = a.values[i] + b.values[i];
+}
+
+// For one matrix, if A or C has a shape.
+template <class T>
+__global__ __launch_bounds__(kTile* kAcross) void addShaped(MatrixSum p, unsigned tilesDown) {
+  Corner corner(tilesDown);
+  Member<T> a(p.a), b(p.b), c(p.c);
+  T alpha = valueOf<T>(p.alpha), beta = valueOf<T>(p.beta);
+#pragma unroll 1
+  for (int i = 0; i < kEach; ++i)
+    if (int64_t row = corner.row(), column = corner.column(i);
+        row < p.m && column < p.n && p.cShape.holds(row, column))
+      c.set(row, column, p.cShape,
+            (isZero(alpha) ? T{} : scaled(alpha, a(row, column, p.aShape))) +
+                (isZero(beta) ? T{} : scaled(beta, b(row, column))));
 }
 
 template <class T>
@@ -95,14 +112,17 @@ template <class Problem>
 void launchTiles(void (*kernel)(Problem, unsigned), const Problem& p, int64_t batchCount,
                  const Queue& queue) {
   unsigned down = library::blocksFor(p.m, kTile);
-  dim3 grid(down * library::blocksFor(p.n, kTile), library::blocksFor(batchCount, 1, kMostGridRows));
+  dim3 grid = gridFor(down * library::blocksFor(p.n, kTile), batchCount);
   library::launch(kernel, {grid, dim3(kTile, kAcross), queue.stream}, p, down);
 }
 
 }  // namespace
 
 void run(const MatrixSum& p, const Queue& queue) {
-  launchTiles(withFloatType(p.c.type, []<class T> { return addMatrices<T>; }), p, p.batchCount, queue);
+  auto kernel = p.aShape.isPlain() && p.cShape.isPlain()
+                    ? withFloatType(p.c.type, []<class T> { return addMatrices<T>; })
+                    : withBlasType(p.c.type, []<class T> { return addShaped<T>; });
+  launchTiles(kernel, p, p.batchCount, queue);
 }
 
 void run(const DiagonalProduct& p, const Queue& queue) {

@@ -30,7 +30,4 @@ void launchMatrixVector(const MatrixVector& problem, cudaStream_t stream);
 constexpr int kSolveTile = 32;
 void launchSubstitution(const Solve& problem, cudaStream_t stream);
 
-// Grids spread a batch over y, and each block loops over its share.
-constexpr int64_t kMostGridRows = 65535;
-
 }  // namespace heddle::blas::gpu

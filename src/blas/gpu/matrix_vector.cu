@@ -1,8 +1,8 @@
 // Matrix-vector products. Each row is shared among `slices` threads, whose sums are added in a fixed order.
 #include "blas/elements.h"
+#include "blas/gpu/batch_grid.h"
 #include "blas/gpu/kernels.h"
 #include "library/kernel_choice.h"
-#include "library/launch.h"
 
 namespace heddle::blas::gpu {
 namespace {
@@ -46,19 +46,18 @@ __global__ __launch_bounds__(kThreads) void multiplyVector(MatrixVector p, unsig
   int64_t row = int64_t{blockIdx.x} * rows + (p.a.transposed ? thread / slices : thread % rows);
   W alpha = valueOf<W>(p.alpha), beta = valueOf<W>(p.beta);
 
-  for (int64_t member = blockIdx.y; member < p.batchCount; member += gridDim.y) {
-    W sum = row < p.m && !isZero(alpha) ? sumSlice<T>(p, member, row, slice, slices) : W{};
-    for (unsigned half = slices / 2; half > 0; half /= 2) {
-      if (slice >= half && slice < 2 * half) sums[thread] = sum;
-      __syncthreads();
-      if (slice < half) sum = sum + sums[thread + half * apart];
-    }
-    if (slice == 0 && row < p.m) {
-      void* y = p.y.member(member);
-      W former = isZero(beta) ? W{} : beta * load<W>(y, p.y.type, row * p.y.ld);
-      store(y, p.y.type, row * p.y.ld, alpha * sum + former);
-    }
+  int64_t member = memberOfBlock();
+  if (member >= p.batchCount) return;
+  W sum = row < p.m && !isZero(alpha) ? sumSlice<T>(p, member, row, slice, slices) : W{};
+  for (unsigned half = slices / 2; half > 0; half /= 2) {
+    if (slice >= half && slice < 2 * half) sums[thread] = sum;
     __syncthreads();
+    if (slice < half) sum = sum + sums[thread + half * apart];
+  }
+  if (slice == 0 && row < p.m) {
+    void* y = p.y.member(member);
+    W former = isZero(beta) ? W{} : beta * load<W>(y, p.y.type, row * p.y.ld);
+    store(y, p.y.type, row * p.y.ld, alpha * sum + former);
   }
 }
 
@@ -75,7 +74,7 @@ unsigned chooseSlices(const MatrixVector& p) {
 
 void launchMatrixVector(const MatrixVector& p, cudaStream_t stream) {
   unsigned slices = chooseSlices(p);
-  dim3 grid(library::blocksFor(p.m, kThreads / slices), library::blocksFor(p.batchCount, 1, kMostGridRows));
+  dim3 grid = gridFor(library::blocksFor(p.m, kThreads / slices), p.batchCount);
   library::launch(withFloatType(p.a.type, []<class T> { return multiplyVector<T>; }),
                   {grid, kThreads, stream}, p, slices);
 }

@@ -1,8 +1,8 @@
 // Triangular systems by substitution. Rows are counted in the order in which they are solved, so an upper
 // triangle looks like a lower one.
 #include "blas/elements.h"
+#include "blas/gpu/batch_grid.h"
 #include "blas/gpu/kernels.h"
-#include "library/launch.h"
 
 namespace heddle::blas::gpu {
 namespace {
@@ -28,21 +28,20 @@ __global__ __launch_bounds__(kSolveTile* kWarps) void solveTile(Solve p) {
   bool inside = lane < p.m && column < p.n;
   T alpha = valueOf<T>(p.alpha);
 
-  for (int64_t member = blockIdx.y; member < p.batchCount; member += gridDim.y) {
-    Member<T> a(p.a, member), b(p.b, member);
+  int64_t member = memberOfBlock();
+  if (member >= p.batchCount) return;
+  Member<T> a(p.a, member), b(p.b, member);
 #pragma unroll 1
-    for (int step = threadIdx.y; step < p.m; step += kWarps)
-      tile[step][lane] = lane < p.m ? a(row, rowAt(p, step), p.shape) : T{};
-    __syncthreads();
-    T x = inside ? alpha * b(row, column) : T{};
+  for (int step = threadIdx.y; step < p.m; step += kWarps)
+    tile[step][lane] = lane < p.m ? a(row, rowAt(p, step), p.shape) : T{};
+  __syncthreads();
+  T x = inside ? alpha * b(row, column) : T{};
 #pragma unroll 1
-    for (int step = 0; step < p.m; ++step) {
-      T solved = broadcast(x, step) / tile[step][step];
-      if (lane >= step) x = lane == step ? solved : x - tile[step][lane] * solved;
-    }
-    if (inside) b.at(row, column) = isZero(alpha) ? T{} : x;
-    __syncthreads();
+  for (int step = 0; step < p.m; ++step) {
+    T solved = broadcast(x, step) / tile[step][step];
+    if (lane >= step) x = lane == step ? solved : x - tile[step][lane] * solved;
   }
+  if (inside) b.at(row, column) = isZero(alpha) ? T{} : x;
 }
 
 // For a banded or packed A, which comes with one vector and no alpha.
@@ -68,7 +67,7 @@ __global__ __launch_bounds__(kThreads) void solveInSteps(Solve p) {
 void launchSubstitution(const Solve& p, cudaStream_t stream) {
   withBlasType(p.a.type, [&]<class T> {
     if (p.m > kSolveTile) return library::launch(solveInSteps<T>, {1, kThreads, stream}, p);
-    dim3 grid(library::blocksFor(p.n, kWarps), library::blocksFor(p.batchCount, 1, kMostGridRows));
+    dim3 grid = gridFor(library::blocksFor(p.n, kWarps), p.batchCount);
     library::launch(solveTile<T>, {grid, dim3(kSolveTile, kWarps), stream}, p);
   });
 }

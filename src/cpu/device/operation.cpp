@@ -8,6 +8,7 @@
 #include "cpu/device/kernel_output.h"
 #include "cpu/device/kernel_task.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/faults.h"
 #include "cpu/exec/observer.h"
 
 namespace heddle::cpu {
@@ -41,8 +42,20 @@ void perform(const StreamCallback& callback, size_t, const Origin& origin) {
   callback.function(callback.stream, origin.context->status(), callback.userData);
 }
 
+Diagnostic explainBadAddress(const HostWork& work, const void* address) {
+  return {
+      .kind = "illegal-address",
+      .headline = format("`{}` accessed memory outside every allocation", work.name),
+      .notes = {format("at address {}", address)},
+      .help = "check the sizes and strides, and that each pointer came from cudaMalloc and was not freed"};
+}
+
 void perform(const HostWork& work, size_t part, const Origin& origin) {
-  if (CUresult status = work.run(work.arguments.get(), part))
+  FaultScope scope;
+  scope.runsHostWork = true;
+  if (sigsetjmp(scope.exit, 0))
+    origin.context->fail(CUDA_ERROR_ILLEGAL_ADDRESS, explainBadAddress(work, scope.address));
+  else if (CUresult status = work.run(work.arguments.get(), part))
     origin.context->fail(
         status, {.headline = format("`{}` failed with error {}", work.name, static_cast<int>(status))});
 }

@@ -51,10 +51,11 @@ void onSignal(int signal, siginfo_t* info, void* context) {
       observer->trapped(reinterpret_cast<uint64_t>(info->si_addr), wasWriting(context),
                         faultingCode(context)))
     return;
-  if (FaultScope* scope = currentScope(); scope && scope->block && info->si_code > 0) {
+  if (FaultScope* scope = currentScope();
+      scope && (scope->block || scope->runsHostWork) && info->si_code > 0) {
     scope->address = info->si_code == SI_KERNEL ? reinterpret_cast<void*>(~uintptr_t{0}) : info->si_addr;
     scope->code = faultingCode(context);
-    scope->thread = scope->block->runningThread();
+    if (scope->block) scope->thread = scope->block->runningThread();
     siglongjmp(scope->exit, 1);
   }
   const struct sigaction& host = previous[signal == SIGBUS];

@@ -20,7 +20,8 @@ class FaultScope {
   Fault explain() const;
 
   sigjmp_buf exit;
-  Block* block = nullptr;  // the one that is running
+  Block* block = nullptr;     // the one that is running
+  bool runsHostWork = false;  // in a block's place
 
   // What happened. A signal handler can do no more than fill these in.
   Fault::Kind kind = Fault::Kind::IllegalAddress;

@@ -56,6 +56,8 @@ void updateRankK(int index) {
   if (beta.value == 0.0) c.poison();
   Pointer A = a.data(), B = b.data(), C = c.data(), F = alpha.data(), G = beta.data();
 
+  // Either transposition means the one that the routine has.
+  if (op && oneIn(3)) op = op == CUBLAS_OP_T ? CUBLAS_OP_C : CUBLAS_OP_T;
   switch (hermitian ? kRoutines + routine : routine) {
     case One: CALL(syrk, shape.uplo(), op, n, k, F, A, a.ld, G, C, c.ld); break;
     case Two: CALL(syr2k, shape.uplo(), op, n, k, F, A, a.ld, B, b.ld, G, C, c.ld); break;
@@ -132,6 +134,7 @@ void combineElements(int index) {
 // Each matrix is a dominant diagonal with its rows rotated, so the pivots are known and its solutions
 // accurate.
 void factorize(int index) {
+  cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST);
   bool pivoting = index % 3 != 2;
   int n = std::max(1, anySize()), columns = between(1, 9), batch = between(1, 5),
       rotation = pivoting ? between(0, n - 1) : 0;

@@ -62,7 +62,9 @@ void multiply(int index, bool mixed) {
   Types t = mixed ? anyMixedTypes(true) : plainTypes();
   if (form == Grouped && (isComplex(t.input) || t.scale != t.input)) form = Single;
   auto [m, n, k, batch, aligned] = anySizes(index, form != Single);
-  aligned |= t.input == CUDA_R_8I && !oneIn(4);
+  // NVIDIA's library takes few int8 matrices that are not aligned, and assumes the alignment of pointers in
+  // arrays.
+  aligned |= (t.input == CUDA_R_8I && !oneIn(4)) || form == Grouped || (form == Array && mixed && k % 2 == 0);
   cublasOperation_t opA = anyOperation(), opB = anyOperation();
   Matrix a({m, k, opA, {}, batch, t.input, aligned}), b({k, n, opB, {}, batch, t.input, aligned});
   Matrix c({m, n, CUBLAS_OP_N, {}, batch, t.output, aligned});

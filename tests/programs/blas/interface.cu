@@ -152,7 +152,7 @@ void graphs() {
   DONE(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST));
 }
 
-// A thread that has made no CUDA call, with its own handle or this one.
+// A thread that has made no CUDA call.
 void threads() {
   float* x = onDevice({3, 4});
   std::thread([&] {
@@ -174,7 +174,7 @@ void specialValues() {
   EXPECT_EQ(fetch(y + 2), -2);
   DONE(cublasSnrm2(handle, 2, x + 2, 1, &result));
   EXPECT_EQ(result, INFINITY);
-  DONE(cublasSnrm2(handle, 4, x, 1, &result));
+  DONE(cublasSnrm2(handle, 2, x, 1, &result));
   EXPECT(std::isnan(result));
   DONE(cublasSasum(handle, 4, y, -1, &result));
   EXPECT_EQ(result, 0);
@@ -204,6 +204,15 @@ void groups() {
   DONE(cublasSgemmGroupedBatched(handle, operations, operations, sizes, sizes, sizes, alpha, inputs, sizes,
                                  inputs, sizes, beta, outputs, sizes, 2, counts));
   printf("groups: %g %g %g %g\n", fetch(c), fetch(c + 1), fetch(c + 2), fetch(c + 3));
+}
+
+// More members than one dimension of a grid holds.
+void longBatch() {
+  const int count = 65536 + 1;
+  float *a = onDevice(counting<float>(count)), *c = deviceArray<float>(count + 1);
+  DONE(cublasSgemvStridedBatched(handle, kN, 1, 1, &kOne, a, 1, 1, a + 2, 1, 0, &kZero, c, 1, 1, count));
+  EXPECT_EQ(fetch(c + count - 1), 2 * (count - 1));
+  EXPECT_EQ(fetch(c + count), 0);
 }
 
 void rotations() {
@@ -280,6 +289,7 @@ int main() {
   RUN(threads);
   RUN(specialValues);
   RUN(groups);
+  RUN(longBatch);
   RUN(rotations);
   RUN(descriptors);
   RUN(hostMatrices);

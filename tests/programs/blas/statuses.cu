@@ -45,7 +45,6 @@ int main() {
   SHOW(SetWorkspace(h, a + 1, 1024));
   SHOW(SetVector(4, 4, host.data(), 0, c, 1));
   SHOW(SetVector(4, 0, host.data(), 1, c, 1));
-  SHOW(SetVector(-1, 4, host.data(), 1, c, 1));
   SHOW(SetVector(0, 4, host.data(), 1, c, 1));
   SHOW(GetVector(4, 4, c, -1, host.data(), 1));
   SHOW(SetVector(4, 4, host.data(), 1, none, 1));
@@ -64,14 +63,9 @@ int main() {
   SHOW(DotEx(h, 4, a, F32, 1, b, F64, 1, f, F32, F32));
   SHOW(AxpyEx(h, 4, f, F32, a, F32, 1, c, F16, 1, F32));
 
-  SHOW(Sgemv(h, N, -1, 4, f, a, 4, b, 1, f, c, 1));
   SHOW(Sgemv(h, T, 4, 2, f, a, 3, b, 1, f, c, 1));
-  SHOW(Sgemv(h, N, 4, 4, f, a, 4, b, 0, f, c, 1));
-  SHOW(Sgemv(h, N, 4, 4, f, a, 4, b, 1, f, c, 0));
   SHOW(Sgemv(h, N, 4, 0, f, a, 4, b, 1, f, c, 1));
   SHOW(Sgemv(h, N, 0, 4, f, a, 0, b, 1, f, c, 1));
-  SHOW(Sgemv(h, conjugate, 4, 4, f, a, 4, b, 1, f, c, 1));
-  SHOW(Sgemv(h, N, 4, 4, none, a, 4, b, 1, f, c, 1));
   SHOW(Sgbmv(h, N, 4, 4, 1, 1, f, a, 2, b, 1, f, c, 1));
   SHOW(Sgbmv(h, N, 4, 4, -1, 1, f, a, 4, b, 1, f, c, 1));
   SHOW(Ssymv(h, full, 4, f, a, 4, b, 1, f, c, 1));
@@ -83,7 +77,6 @@ int main() {
   SHOW(Sger(h, 4, 4, f, a, 1, b, 0, c, 4));
   SHOW(Sger(h, 4, 2, f, a, 1, b, 1, c, 3));
   SHOW(Ssyr(h, lower, 4, f, a, 0, c, 4));
-  SHOW(SgemvStridedBatched(h, N, 4, 4, f, a, 4, 16, b, 1, 4, f, c, 1, 4, -1));
 
   SHOW(Sgemm(h, conjugate, N, 4, 4, 4, f, a, 4, b, 4, f, c, 4));
   SHOW(Sgemm(h, N, N, 4, 4, -1, f, a, 4, b, 4, f, c, 4));
@@ -109,8 +102,8 @@ int main() {
   SHOW(Ssyrk(h, lower, T, 2, 4, f, a, 3, f, c, 4));
   SHOW(Ssyrk(h, full, N, 4, 4, f, a, 4, f, c, 4));
   SHOW(Ssyrk(h, lower, C, 0, 4, f, a, 4, f, c, 4));
-  SHOW(Csyrk(h, lower, C, 4, 4, &z, za, 4, &z, zc, 4));
-  SHOW(Cherk(h, lower, T, 4, 4, f, za, 4, f, zc, 4));
+  SHOW(Csyrk(h, lower, C, 0, 4, &z, za, 4, &z, zc, 4));
+  SHOW(Cherk(h, lower, T, 0, 4, f, za, 4, f, zc, 4));
   SHOW(Ssyr2k(h, lower, N, 4, 4, f, a, 4, b, 3, f, c, 4));
   SHOW(Strsm(h, left, lower, N, unit, 4, 2, f, a, 3, c, 4));
   SHOW(Strsm(h, left, lower, N, unit, 4, 4, none, a, 4, c, 4));
@@ -140,7 +133,6 @@ int main() {
                           0, nullptr);
   };
   show("matmul without a handle", multiply(nullptr, f, square, square));
-  show("matmul without alpha", multiply(lt, none, square, square));
   show("matmul without a layout", multiply(lt, f, nullptr, square));
   show("matmul of sizes that do not fit", multiply(lt, f, wide, square));
   show("matmul with a small leading dimension", multiply(lt, f, cramped, square));
@@ -151,6 +143,18 @@ int main() {
   SHOW(LtMatmulDescSetAttribute(desc, cublasLtMatmulDescAttributes_t(63), &epilogue, 4));
   SHOW(LtMatmulDescGetAttribute(desc, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, 0, nullptr));
   SHOW(LtMatmulDescDestroy(nullptr));
+
+#ifdef __HEDDLE__
+  // NVIDIA's library lets these through, or crashes.
+  for (cublasStatus_t status :
+       {cublasSetVector(-1, 4, host.data(), 1, c, 1), cublasSgemv(h, N, -1, 4, f, a, 4, b, 1, f, c, 1),
+        cublasSgemv(h, N, 4, 4, f, a, 4, b, 0, f, c, 1), cublasSgemv(h, N, 4, 4, f, a, 4, b, 1, f, c, 0),
+        cublasSgemv(h, conjugate, 4, 4, f, a, 4, b, 1, f, c, 1),
+        cublasSgemv(h, N, 4, 4, none, a, 4, b, 1, f, c, 1),
+        cublasSgemvStridedBatched(h, N, 4, 4, f, a, 4, 16, b, 1, 4, f, c, 1, 4, -1),
+        multiply(lt, none, square, square), cublasSgemm(h, N, N, 4, 4, 4, f, none, 4, b, 4, f, c, 4)})
+    if (status != CUBLAS_STATUS_INVALID_VALUE) show("one that must be refused", status);
+#endif
 
   cudaMemcpy(host.data(), c, 4096, cudaMemcpyDeviceToHost);
   dprintf(output, "the output is %s\n", host == std::vector<float>(1024, 1) ? "untouched" : "changed");
