@@ -26,7 +26,6 @@ Cluster::Cluster(Grid& grid, FaultScope& scope, unsigned worker, unsigned worker
 }
 
 uint64_t Cluster::blockIndex(uint64_t linearIndex, unsigned rank) const {
-  if (size_ == 1) return linearIndex;
   Dim3 grid = block(0).gridSize, size = block(0).clusterSize, within = unflatten(rank, size);
   Dim3 index = unflatten(linearIndex, {grid.x / size.x, grid.y / size.y, grid.z / size.z});
   uint64_t row = uint64_t{index.z * size.z + within.z} * grid.y + index.y * size.y + within.y;
@@ -34,15 +33,25 @@ uint64_t Cluster::blockIndex(uint64_t linearIndex, unsigned rank) const {
 }
 
 bool Cluster::start(uint64_t linearIndex) {
-  if (size_ > 1) arrived_.assign(size_t{size_} * warps_, 0);
+  if (size_ == 1) {
+    scope_.block = &block(0);
+    if (block(0).start(linearIndex)) return true;
+    running_ = 1;
+  } else {
+    startBlocks(linearIndex);
+  }
   idleRounds_ = 0;
+  return resume();
+}
+
+void Cluster::startBlocks(uint64_t linearIndex) {
+  arrived_.assign(size_t{size_} * warps_, 0);
   for (unsigned rank = 0; rank < size_; ++rank) {
     started_ = rank + 1;
     running_ |= 1u << rank;
     scope_.block = &block(rank);
     if (block(rank).start(blockIndex(linearIndex, rank))) running_ &= ~(1u << rank);
   }
-  return !running_ || resume();
 }
 
 // The blocks keep the core for as long as they only wait for each other and get somewhere.

@@ -34,6 +34,7 @@ class Cluster {
 
  private:
   uint64_t blockIndex(uint64_t linearIndex, unsigned rank) const;
+  void startBlocks(uint64_t linearIndex);
   bool haveAllArrived() const;
   void watchForDeadlock();
   void noteWaiters(unsigned rank);

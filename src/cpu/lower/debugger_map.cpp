@@ -166,6 +166,10 @@ class DebuggerMap final : public SourceMap {
   // `argument` counts from one, and is zero for other variables. Without a place, gdb says "optimized out".
   void declareVariable(Statement& s, llvm::DWARFDie entry, Context context, unsigned argument) {
     auto [place, offset] = dwarf_->placeOf(entry, s.scope.function);
+    // A structure that a kernel never copies may have no place but its parameter.
+    const ptx::Function& function = s.scope.function;
+    if (!place && function.kernel && !context.inlinedAt && argument - 1 < function.parameters.size())
+      place = function.parameters[argument - 1];
     bool placed = place && hasAddress(s, *place);
     llvm::DIType* type = placed && place->space == ptx::Space::Shared && !place->defined
                              ? sizeDynamicArray(s, entry, context)

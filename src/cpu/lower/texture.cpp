@@ -265,7 +265,7 @@ void lowerSurfaceAccess(Statement& s) {
     }
     return loaded;
   };
-  if (!loading) return s.when(inside, access);
+  if (!loading) return s.when(inside, [&] { access(); });
   Values loaded =
       branchOn(s, inside, access, [&] { return Values(elements.size(), b.getIntN(type.bits, 0)); });
   for (auto [element, value] : llvm::zip_equal(elements, loaded)) s.write(element, value, type);
