@@ -114,7 +114,10 @@ bool Block::start(uint64_t linearIndex) {
   linearIndex_ = linearIndex;
   lastPoll = nullptr;
   if (observer) observer->blockStarted(*this);
-  return report(launchThreads());
+  const KernelCode& code = *launch().code;
+  if (code.plan.schedule != Schedule::Phased) return report(launchThreads());
+  reinterpret_cast<KernelCode::Phased>(code.entry)(this);
+  return report(true);
 }
 
 bool Block::resume() {
@@ -129,10 +132,6 @@ bool Block::report(bool finished) {
 
 bool Block::launchThreads() {
   const KernelCode& code = *launch().code;
-  if (code.plan.schedule == Schedule::Phased) {
-    reinterpret_cast<KernelCode::Phased>(code.entry)(this);
-    return true;
-  }
   uint32_t threads = launch().block.count();
   if (code.plan.schedule == Schedule::Resumable) {
     scheduler_.start(*this, threads, [](BlockState& state, unsigned warp, Scheduler::Strand strand) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cpu/exec/faults.h"
 #include "cpu/exec/lanes.h"
 #include "support/format.h"
 
@@ -32,19 +31,7 @@ uint64_t Cluster::blockIndex(uint64_t linearIndex, unsigned rank) const {
   return row * grid.x + index.x * size.x + within.x;
 }
 
-bool Cluster::start(uint64_t linearIndex) {
-  if (size_ == 1) {
-    scope_.block = &block(0);
-    if (block(0).start(linearIndex)) return true;
-    running_ = 1;
-  } else {
-    startBlocks(linearIndex);
-  }
-  idleRounds_ = 0;
-  return resume();
-}
-
-void Cluster::startBlocks(uint64_t linearIndex) {
+bool Cluster::startSeveral(uint64_t linearIndex) {
   arrived_.assign(size_t{size_} * warps_, 0);
   for (unsigned rank = 0; rank < size_; ++rank) {
     started_ = rank + 1;
@@ -52,6 +39,7 @@ void Cluster::startBlocks(uint64_t linearIndex) {
     scope_.block = &block(rank);
     if (block(rank).start(blockIndex(linearIndex, rank))) running_ &= ~(1u << rank);
   }
+  return resume();
 }
 
 // The blocks keep the core for as long as they only wait for each other and get somewhere.

@@ -4,11 +4,9 @@
 #include <chrono>
 
 #include "cpu/abi/lane_functions.h"
-#include "cpu/exec/block.h"
+#include "cpu/exec/faults.h"
 
 namespace heddle::cpu {
-
-class FaultScope;
 
 class Cluster {
  public:
@@ -17,7 +15,12 @@ class Cluster {
   Cluster(Grid& grid, FaultScope& scope, unsigned worker, unsigned workers);
 
   // Both return whether every block has finished. If not, they are polling, and want resume() later.
-  bool start(uint64_t linearIndex);
+  bool start(uint64_t linearIndex) {
+    if (size_ > 1) return startSeveral(linearIndex);
+    if ((scope_.block = &block(0))->start(linearIndex)) return true;
+    running_ = 1;
+    return resume();
+  }
   bool resume();
 
   void applyDeferredUpdates();
@@ -34,7 +37,7 @@ class Cluster {
 
  private:
   uint64_t blockIndex(uint64_t linearIndex, unsigned rank) const;
-  void startBlocks(uint64_t linearIndex);
+  bool startSeveral(uint64_t linearIndex);
   bool haveAllArrived() const;
   void watchForDeadlock();
   void noteWaiters(unsigned rank);
