@@ -53,11 +53,11 @@ void divideLongBlocks(llvm::Function& function) {
   }
 }
 
-std::string emitObject(llvm::Module& module, llvm::TargetMachine& machine) {
+std::string emitObject(llvm::Module& module, const KernelPlan& plan, llvm::TargetMachine& machine) {
   // The optimising back end is worse than linear. Kernels this large are mostly unrolled matrix products,
-  // whose time goes to the functions that they call.
-  constexpr unsigned kMostOptimized = 40000;
-  if (module.getInstructionCount() > kMostOptimized) machine.setOptLevel(llvm::CodeGenOptLevel::None);
+  // whose time goes to the functions that they call, as that of any kernel with wgmma does.
+  unsigned mostOptimized = plan.accumulatorBytes ? 5000 : 40000;
+  if (module.getInstructionCount() > mostOptimized) machine.setOptLevel(llvm::CodeGenOptLevel::None);
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   llvm::legacy::PassManager passes;
@@ -151,7 +151,7 @@ CompiledKernel compileKernel(const KernelSource& source, bool wide) {
   }
   finished("4-optimized");
 
-  compiled.object = emitObject(module, *machine);
+  compiled.object = emitObject(module, compiled.plan, *machine);
   dump(source, "o", [&] { return compiled.object; });
   return compiled;
 }
