@@ -13,7 +13,7 @@ from pathlib import Path
 from programs import BENCH, LIBRARY_PROGRAMS, Command, Failure, Programs, System, execute, read_values
 
 COMPUTE_BOUND = ["black_scholes", "mandelbrot", "matmul", "nbody"]
-TOOLS = ["profile"]
+TOOLS = ["check", "profile"]
 
 
 @dataclass(frozen=True)

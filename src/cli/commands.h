@@ -6,6 +6,7 @@
 namespace heddle::cli {
 
 int run(const Command& arguments);
+int check(const Command& arguments);
 int profile(const Command& arguments);
 int debug(const Command& arguments);
 int devices(const Command& arguments);

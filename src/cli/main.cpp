@@ -17,8 +17,12 @@ struct Subcommand {
 };
 
 constexpr Subcommand kSubcommands[] = {
-    {"run", run, "[nvcc flags] SOURCES...|PROGRAM [-- ARGS]",
+    {"run", run, "[--timeout SECONDS] [nvcc flags] SOURCES...|PROGRAM [-- ARGS]",
      "Compile if anything has changed, then run. PROGRAM may be a Python script."},
+    {"check", check,
+     "[--json FILE] [--strict] [--gpu t4|a100|h100|rtx4090] [--timeout SECONDS] [nvcc flags] "
+     "SOURCES...|PROGRAM [-- ARGS]",
+     "Run on the CPU device, and report the bugs that a GPU hides."},
     {"profile", profile,
      "[--gpu t4|a100|h100|rtx4090] [--registers N] [--json FILE] [--html FILE] [--trace FILE] [nvcc flags] "
      "SOURCES...|PROGRAM [-- ARGS]",

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 #include <sstream>
 
@@ -157,6 +158,14 @@ std::optional<Program> prepareProgram(const Command& words, const Command& sourc
   if (program && divider != words.end())
     program->command.insert(program->command.end(), divider + 1, words.end());
   return program;
+}
+
+std::string describe(Ending ending, std::optional<double> timeout) {
+  switch (ending.kind) {
+    case Ending::Kind::Exited: return format("the program exited with status {}", ending.code);
+    case Ending::Kind::Killed: return format("the program ended abnormally: {}", ::strsignal(ending.code));
+    default: return format("the program was stopped at its timeout of {} s", timeout.value_or(0));
+  }
 }
 
 }  // namespace heddle::cli

@@ -18,4 +18,7 @@ struct Program {
 // `sourceFlags` come before the user's own.
 std::optional<Program> prepareProgram(const Command& words, const Command& sourceFlags = {});
 
+// "the program exited with status 1"
+std::string describe(Ending ending, std::optional<double> timeout);
+
 }  // namespace heddle::cli

@@ -2,7 +2,7 @@ heddle_layer(heddle_command_line SOURCES command_line.cpp flags.cpp targets.cpp
   PUBLIC heddle_support PRIVATE heddle_headers)
 
 add_executable(heddlecc
-  build.cpp clang_arguments.cpp cuda_source.cpp device_module.cpp dialect/cast_alignment.cpp
+  build.cpp checkable.cpp clang_arguments.cpp cuda_source.cpp device_module.cpp dialect/cast_alignment.cpp
   dialect/dialect.cpp dialect/editor.cpp
   dialect/spellings.cpp dynamic_shared.cpp hints.cpp host_module.cpp
   host_tools.cpp job.cpp main.cpp messages.cpp pass.cpp prelude.cpp ptx_version.cpp)

@@ -84,6 +84,8 @@ void addHostFlags(const Pass& pass, ClangArguments& arguments) {
       continue;  // code that is clean under gcc's warnings need not be under clang's
     } else if (startsWithAny(flag[0], {"-I", "-i", "-W", "-w", "-P", "-pedantic", "-fpermissive"})) {
       append(arguments.source, flag);
+    } else if (!pass.target && flag[0].starts_with("-g")) {
+      append(arguments.source, flag);
     } else if (pass.target && flag[0] == "-fopenmp") {
       arguments.prelude.push_back("-D_OPENMP=201511");
     } else if (startsWithAny(flag[0], {"-flto", "-M", "-std=c9", "-std=gnu9"})) {
@@ -101,7 +103,10 @@ void addDeviceFlags(const Options& options, Target target, ClangArguments& argum
   if (target.specific)
     for (const char* macro : {"__CUDA_ARCH_SPECIFIC__", "__CUDA_ARCH_FAMILY_SPECIFIC__"})
       arguments.prelude.push_back(format("-D{}={}0", macro, target.architecture));
-  if (options.deviceDebug && !options.optimizeDeviceDebug)
+  if (options.checkable) {
+    append(arguments.prelude, {"-O0", "-gline-directives-only"});
+    append(arguments.source, {"-Xclang", "-disable-O0-optnone", "-fno-discard-value-names"});
+  } else if (options.deviceDebug && !options.optimizeDeviceDebug)
     append(arguments.prelude, {"-O0", "-g", "--cuda-noopt-device-debug"});
   else
     append(arguments.prelude, {"-O3", "-gline-directives-only"});

@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "compiler/checkable.h"
 #include "support/format.h"
 
 namespace heddle::compiler {
@@ -173,6 +174,9 @@ void prepareDeviceModule(llvm::Module& module, const Options& options) {
 }
 
 DeviceSymbols finishDeviceModule(llvm::Module& module, const Options& options) {
+  if (options.checkable || (options.deviceDebug && !options.optimizeDeviceDebug))
+    copyAlignedAsVectors(module);
+  if (options.checkable) makeCheckable(module);
   for (llvm::Function& function : module) expandSmallCopies(function);
   DeviceSymbols symbols;
   for (llvm::GlobalValue& value : module.global_values()) {

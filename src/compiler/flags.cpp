@@ -37,6 +37,13 @@ void turn(Options& options, Value) {
   options.*member = state;
 }
 
+// Reports name the host's lines too. A later -g still adds the rest.
+template <bool Options::* field>
+void keepLines(Options& options, Value) {
+  options.*field = true;
+  options.hostFlags.insert(options.hostFlags.begin(), "-g1");
+}
+
 template <auto member>
 void truth(Options& options, Value value) {
   options.*member = choose(value, {"false", "true", "0", "1"}) % 2 == 1;
@@ -184,7 +191,9 @@ constexpr Flag kFlags[] = {
     {"generate-code", "gencode", One, generateCode, "One of several: arch=compute_NN,code=..."},
     {"relocatable-device-code", "rdc", One, truth<&Options::relocatable>,
      "Let device code refer to other files"},
-    {"device-debug", "G", Nothing, turn<&Options::deviceDebug>, "Debug device code, unoptimized"},
+    {"device-debug", "G", Nothing, keepLines<&Options::deviceDebug>, "Debug device code, unoptimized"},
+    {"checkable", "checkable", Nothing, keepLines<&Options::checkable>,
+     "Keep every access, for `heddle check`"},
     {"dopt", "dopt", One, turn<&Options::optimizeDeviceDebug>, "With `on`, optimize despite -G"},
     {"use_fast_math", "use_fast_math", Nothing, turn<&Options::fastMath>, "Trade accuracy for speed"},
     {"ftz", "ftz", One, truth<&Options::flushDenormals>, "Flush denormal floats to zero"},

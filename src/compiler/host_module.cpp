@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -130,6 +131,9 @@ void prepareHostModule(Module& module) {
   for (GlobalVariable& variable : module.globals())
     if (variable.getSection() == llvm::StringRef(kManagedSection)) managed.push_back(&variable);
   for (GlobalVariable* shadow : managed) redirectManaged(module, *shadow);
+  // A launch then has the line of its <<<...>>>, and not the kernel's.
+  for (Function& function : module)
+    if (function.getName().contains("__device_stub__")) llvm::stripDebugInfo(function);
 }
 
 void embedDeviceCode(Module& module, std::string_view container) {

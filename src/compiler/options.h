@@ -78,6 +78,7 @@ struct Options {
   bool relocatable = false;
   bool deviceDebug = false;
   bool optimizeDeviceDebug = false;
+  bool checkable = false;
   bool fastMath = false;
   std::optional<bool> flushDenormals;  // these three follow fastMath unless set
   std::optional<bool> preciseDivision;

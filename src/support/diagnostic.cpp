@@ -25,27 +25,40 @@ std::string indentTo(std::string_view text, uint32_t column) {
   return indent;
 }
 
-std::string excerpt(const SourceLocation& at, const std::string& label) {
-  std::string text = format("  --> {}:{}", at.file, at.line);
+// A file's text must not steer the terminal.
+std::string printable(std::string text) {
+  for (char& c : text)
+    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f') c = '?';
+  return text;
+}
+
+std::string painted(const std::string& text, const char* colour) {
+  return colour ? format("\033[{}m{}\033[0m", colour, text) : text;
+}
+
+std::string excerpt(const SourceLocation& at, const std::string& label, const char* colour) {
+  std::string text = format("  --> {}:{}", printable(at.file), at.line);
   text += at.column ? format(":{}\n", at.column) : "\n";
   auto line = sourceLine(at);
   if (!line) return text;
   std::string number = format("{:2}", at.line);
-  text += format("{} | {}\n", number, *line);
+  text += format("{} | {}\n", number, printable(*line));
   if (at.column)
-    text += format("{:{}} | {}^{}{}\n", "", number.size(), indentTo(*line, at.column),
-                   label.empty() ? "" : " ", label);
+    text += format("{:{}} | {}{}\n", "", number.size(), indentTo(*line, at.column),
+                   painted(label.empty() ? "^" : "^ " + label, colour));
   return text;
 }
 
 }  // namespace
 
-std::string render(const Diagnostic& diagnostic) {
-  std::string text = diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning";
+std::string render(const Diagnostic& diagnostic, bool coloured) {
+  const bool isError = diagnostic.severity == Diagnostic::Severity::Error;
+  const char* colour = !coloured ? nullptr : isError ? "1;31" : "1;33";
+  std::string text = isError ? "error" : "warning";
   if (!diagnostic.kind.empty()) text += format("[{}]", diagnostic.kind);
-  text += format(": {}\n", diagnostic.headline);
+  text = format("{}: {}\n", painted(text, colour), painted(diagnostic.headline, coloured ? "1" : nullptr));
   if (!diagnostic.location.file.empty() && diagnostic.location.line)
-    text += excerpt(diagnostic.location, diagnostic.label);
+    text += excerpt(diagnostic.location, diagnostic.label, colour);
   for (const std::string& note : diagnostic.notes) text += format("  note: {}\n", note);
   if (!diagnostic.help.empty()) text += format("  help: {}\n", diagnostic.help);
   return text;

@@ -26,6 +26,6 @@ struct Diagnostic {
 };
 
 // Quotes the source line if its file can be read. The text ends with a newline.
-std::string render(const Diagnostic& diagnostic);
+std::string render(const Diagnostic& diagnostic, bool coloured = false);
 
 }  // namespace heddle

@@ -24,6 +24,13 @@ inline std::filesystem::path ccclFolder() {
 // The `heddle` Python package is in this folder.
 inline std::filesystem::path pythonFolder() { return toolkitRoot() / "share/heddle/python"; }
 
+// Whether the file, given by its normal path, is a header of this toolkit, of another copy, or of the system.
+inline bool isToolkitHeader(const std::string& path) {
+  return path.starts_with((toolkitRoot() / "include/").string()) || path.starts_with("/usr/include/") ||
+         path.find("/include/cccl/") != std::string::npos ||
+         path.find("/include/heddle/") != std::string::npos;
+}
+
 // Changes whenever the compiler, the headers or the device library do.
 inline std::string toolkitStamp() { return buildStamp(toolkitRoot() / "share/heddle/stamp"); }
 

@@ -133,8 +133,13 @@ class Observer {
 
   // A kernel has failed, or the deadline has passed. Returns whether the device should keep quiet about it.
   virtual bool failed(TaskNote*, const Diagnostic&) { return false; }
-  // From the handler of a memory fault on any thread. Returns whether to run the instruction again.
-  virtual bool trapped(uint64_t /*address*/, bool /*written*/, const void* /*code*/) { return false; }
+  // From the handler of a memory fault on any thread, under Wishes::checks. To step is to run the instruction
+  // again and then call stepped(); a processor that cannot do that only retries.
+  enum class Resume { Fail, Retry, Step };
+  virtual Resume trapped(uint64_t /*address*/, bool /*written*/, const void* /*code*/) {
+    return Resume::Fail;
+  }
+  virtual void stepped() {}
 
   const Wishes wishes;
 };

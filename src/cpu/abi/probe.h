@@ -22,7 +22,7 @@ struct ProbeSite {
   enum class Kind : uint8_t {
     Load,        // address
     Store,       // address; under Wishes::checks also the first eight bytes of the value
-    Atomic,      // address
+    Atomic,      // address; under Wishes::checks also its operand
     Fence,       //
     Barrier,     // id, thread count or zero
     Arrive,      // the same, for bar.arrive
@@ -56,6 +56,7 @@ struct ProbeSite {
   uint8_t addressOperand = 0;
   bool sized = false;  // an asynchronous copy, whose second operand is each lane's number of bytes
   Use use;
+  int32_t frameArray = -1;  // in KernelProbes::frameArrays, if it indexes one
 
   const ptx::Function* function = nullptr;
   const ptx::Instruction* instruction = nullptr;
@@ -74,7 +75,8 @@ struct KernelVariable {
 struct KernelProbes {
   const ptx::Function* kernel = nullptr;
   std::vector<ProbeSite> sites;
-  std::vector<KernelVariable> variables;  // shared and local, by offset; no local ones if it recurses
+  std::vector<KernelVariable> variables;    // shared and local, by offset; no local ones if it recurses
+  std::vector<KernelVariable> frameArrays;  // within those frames, under -G
   bool optimized = true;
   uint32_t sharedGap = 0;    // between shared variables
   bool hidesWrites = false;  // it has instructions, such as tensor copies, that write without a probe

@@ -24,7 +24,7 @@ int getAttribute(const Function& function, CUfunction_attribute attribute) {
     case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return function.info.localBytes;
     case CU_FUNC_ATTRIBUTE_NUM_REGS: return function.registers();
     case CU_FUNC_ATTRIBUTE_PTX_VERSION: return function.info.architecture;
-    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return limits::kArchitecture;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return limits::architecture();
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return function.mostDynamicSharedBytes;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return function.carveout;
     case CU_FUNC_ATTRIBUTE_CACHE_MODE_CA: return 0;
@@ -53,7 +53,7 @@ void setAttribute(Function& function, CUfunction_attribute attribute, int value)
   switch (attribute) {
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
       function.mostDynamicSharedBytes =
-          between(0, limits::kBlockSharedBytesOptIn - function.info.staticSharedBytes);
+          between(0, limits::multiprocessor().blockSharedBytes - function.info.staticSharedBytes);
       return;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: function.carveout = between(-1, 100); return;
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH: function.requiredCluster.x = clusterExtent(); return;
@@ -192,8 +192,8 @@ CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, CUfunction
         blocks > 0 && blockSize > 0 && static_cast<int>(kernel->residentBlocks(blockSize, 0)) >= blocks,
         "{} blocks of {} threads cannot be resident together", blocks, blockSize);
     // NVIDIA's driver does not count the reserved kilobyte here.
-    size_t each =
-        limits::kMultiprocessorSharedBytes / blocks / limits::kSharedGranule * limits::kSharedGranule;
+    size_t each = limits::multiprocessor().sharedBytes / blocks / limits::multiprocessor().sharedGranule *
+                  limits::multiprocessor().sharedGranule;
     at(sharedBytes) = std::min<size_t>(each - kernel->info.staticSharedBytes, kernel->mostDynamicSharedBytes);
   });
 }

@@ -54,7 +54,7 @@ std::shared_ptr<Program> parse(std::span<const std::string_view> units, const Ji
 std::shared_ptr<Program> parseImage(const void* image, std::string_view bytes, const JitOptions& options) {
   requireValue(image, "the image is null");
   if (!driver::holdsPtx(image)) refuseMachineCode();
-  auto units = driver::unitsOfImage(bytes.empty() ? driver::imageAt(image) : bytes, limits::kArchitecture);
+  auto units = driver::unitsOfImage(bytes.empty() ? driver::imageAt(image) : bytes, limits::architecture());
   require(isContainer(image) || units[0].find(".version") != std::string_view::npos, CUDA_ERROR_INVALID_IMAGE,
           "the image is neither PTX nor device code built by Heddle");
   return parse(units, options);
@@ -68,7 +68,7 @@ std::shared_ptr<Program> parseFile(const char* path, const JitOptions& options) 
 void addInput(LinkState& state, CUjitInputType type, const std::string& input) {
   requireAtMost(type, CU_JIT_INPUT_NVVM, "kind of input");
   if (driver::isForeignLinkInput(type, input)) refuseMachineCode();
-  for (std::string_view unit : driver::unitsOfLinkInput(type, input, limits::kArchitecture))
+  for (std::string_view unit : driver::unitsOfLinkInput(type, input, limits::architecture()))
     state.units.emplace_back(unit);
 }
 
@@ -172,7 +172,7 @@ CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char* pa
 CUresult cuLinkComplete(CUlinkState state, void** image, size_t* bytes) {
   return entry([&] {
     auto linker = resolve<LinkState>(state);
-    PtxImage linked{limits::kArchitecture, false, {linker->units.begin(), linker->units.end()}};
+    PtxImage linked{limits::architecture(), false, {linker->units.begin(), linker->units.end()}};
     parse(linked.units, linker->options);
     linker->linked = packContainer({&linked, 1});
     setIfWanted(image, linker->linked.data());

@@ -143,7 +143,9 @@ Charge::~Charge() { usedBytes[static_cast<int>(account_)] -= bytes_; }
 
 // A program that takes all the device's memory still needs some of its own.
 uint64_t Charge::limit(Account account) {
-  return machine().memoryBytes / kHugePageBytes * (account == Account::Device ? 3 : 4) / 4 * kHugePageBytes;
+  uint64_t pages = machine().memoryBytes / kHugePageBytes;
+  return account == Account::Host ? pages * kHugePageBytes
+                                  : std::min(pages * 3 / 4 * kHugePageBytes, machine().mostDeviceBytes);
 }
 
 uint64_t Charge::used(Account account) { return usedBytes[static_cast<int>(account)]; }

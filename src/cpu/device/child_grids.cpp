@@ -173,7 +173,7 @@ class Children final : public ChildGrids {
       result.maxThreadsPerBlock = function.mostThreads();
       result.numRegs = function.registers();
       result.ptxVersion = function.info.architecture;
-      result.binaryVersion = limits::kArchitecture;
+      result.binaryVersion = limits::architecture();
       result.maxDynamicSharedSizeBytes = function.mostDynamicSharedBytes;
       return result;
     });

@@ -40,7 +40,7 @@ void checkShape(const Function& function, const LaunchShape& shape) {
                  "was given {} bytes of dynamic shared memory, but its limit is {}; the function attribute "
                  "for the maximum dynamic shared memory raises that to at most {}",
                  shape.sharedBytes, function.mostDynamicSharedBytes.load(),
-                 limits::kBlockSharedBytesOptIn - function.info.staticSharedBytes);
+                 limits::multiprocessor().blockSharedBytes - function.info.staticSharedBytes);
   if (!shape.cooperative) return;
   uint64_t resident =
       uint64_t{function.residentBlocks(block.count(), shape.sharedBytes)} * Workers::instance().cores();
@@ -53,6 +53,8 @@ Dim3 chooseCluster(const Function& function, const LaunchShape& shape) {
   constexpr CUresult kStatus = CUDA_ERROR_INVALID_CLUSTER_SIZE;
   Dim3 required = function.requiredCluster, cluster = shape.cluster.count() ? shape.cluster : required;
   if (cluster.count() == 0) return {};
+  HEDDLE_REQUIRE(limits::hasClusters(), kStatus, "was given clusters, which the {} lacks",
+                 machine().card.title);
   unsigned most = function.allowsLargeClusters ? limits::kNonPortableClusterBlocks : limits::kClusterBlocks;
   HEDDLE_REQUIRE(required.count() == 0 || cluster == required, kStatus,
                  "was given clusters of {} blocks, but requires {}", text(cluster), text(required));
@@ -112,8 +114,8 @@ unsigned Function::mostThreads() const {
 
 // Registers are no resource here, so a kernel claims no more than allow a full multiprocessor.
 unsigned Function::registers() const {
-  constexpr unsigned kFullOccupancy = limits::kRegisters / limits::kMultiprocessorThreads;
-  return info.maxRegisters ? std::min(info.maxRegisters, kFullOccupancy) : kFullOccupancy;
+  const unsigned fullOccupancy = limits::kRegisters / limits::multiprocessor().threads;
+  return info.maxRegisters ? std::min(info.maxRegisters, fullOccupancy) : fullOccupancy;
 }
 
 unsigned Function::residentBlocks(unsigned threads, size_t dynamicSharedBytes) const {

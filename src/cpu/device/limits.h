@@ -1,22 +1,20 @@
-// Compute capability 9.0's limits, which the CPU device presents as its own.
+// The limits that the CPU device presents as its own.
 #pragma once
 
 #include "cpu/abi/dim3.h"
+#include "cpu/device/machine.h"
 
 namespace heddle::cpu::limits {
 
-constexpr unsigned kArchitecture = 90;
+inline unsigned architecture() { return machine().card.architecture; }
+inline const Multiprocessor& multiprocessor() { return machine().card.multiprocessor; }
+inline bool hasClusters() { return architecture() >= 90; }
+
 constexpr unsigned kWarp = 32;
 constexpr unsigned kBlockThreads = 1024;
 constexpr Dim3 kBlock{1024, 1024, 64};
 constexpr Dim3 kGrid{0x7fffffff, 65535, 65535};
 constexpr unsigned kBlockSharedBytes = 48 << 10;
-constexpr unsigned kBlockSharedBytesOptIn = 227 << 10;
-constexpr unsigned kReservedSharedBytes = 1 << 10;
-constexpr unsigned kSharedGranule = 128;
-constexpr unsigned kMultiprocessorSharedBytes = 228 << 10;
-constexpr unsigned kMultiprocessorThreads = 2048;
-constexpr unsigned kMultiprocessorBlocks = 32;
 constexpr unsigned kRegisters = 65536;
 constexpr unsigned kConstantBytes = 65536;
 constexpr unsigned kParameterBytes = 32764;

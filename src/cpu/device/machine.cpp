@@ -94,6 +94,10 @@ uint64_t usableMemory() {
 Machine examine() {
   cpu_set_t affinity = ownAffinity();
   Machine found{affinity, usableCores(affinity), usableMemory(), "", 0};
+  if (auto name = setting("HEDDLE_CPU_LIMITS")) {
+    found.card = cardNamed(*name);
+    found.mostDeviceBytes = uint64_t{found.card.memoryGb} << 30;
+  }
   found.cacheBytes = std::clamp(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE)),
                                 1L << 20, 1L << 30);
   std::ifstream info("/proc/cpuinfo");

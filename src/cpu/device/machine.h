@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string>
 
+#include "support/cards.h"
+
 namespace heddle::cpu {
 
 struct Machine {
@@ -15,6 +17,8 @@ struct Machine {
   std::string processor;
 
   unsigned cacheBytes;  // of the last level
+  Card card = kH100;    // whose limits the device has
+  uint64_t mostDeviceBytes = UINT64_MAX;
 };
 
 // Throws an Error if HEDDLE_CPU_THREADS is not valid.

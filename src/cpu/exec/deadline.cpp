@@ -25,6 +25,7 @@ struct Watch {
 
   // What the signal's handler is asked for, and answers.
   std::atomic<const FaultScope*> sampled = nullptr;
+  std::atomic<bool> resumed = false;
   void* frames[24];
   int depth = 0;
   Dim3 block;
@@ -80,6 +81,10 @@ Diagnostic RunningKernel::describe() const {
       .kind = "timeout",
       .headline = format("kernel `{}` was still running when time ran out", launch.code->name)};
   for (int sample = 0; sample < kSamples && !diagnostic.location.line; ++sample) {
+    if (sample > 0) {
+      watch->resumed = true;
+      std::this_thread::sleep_for(5ms);
+    }
     watch->sampled = &scope_;
     pthread_kill(thread_, SIGBUS);
     for (int waited = 0; watch->sampled && waited < 1000; ++waited) std::this_thread::sleep_for(1ms);
@@ -104,6 +109,8 @@ bool takeSample() {
     watch->poll = scope->block->lastPoll;
   }
   watch->sampled = nullptr;
+  // It stays here unless another sample is wanted, so that an observer's records keep still.
+  for (timespec pause{.tv_nsec = 1'000'000}; !watch->resumed.exchange(false);) nanosleep(&pause, nullptr);
   return true;
 }
 

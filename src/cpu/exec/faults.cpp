@@ -45,12 +45,44 @@ bool wasWriting([[maybe_unused]] void* context) {
 #endif
 }
 
+#if defined(__x86_64__)
+constexpr bool kCanStep = true;
+#else
+constexpr bool kCanStep = false;
+#endif
+
+void setStepping([[maybe_unused]] void* context, [[maybe_unused]] bool on) {
+#if defined(__x86_64__)
+  constexpr greg_t kTrapFlag = 0x100;
+  greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
+  flags = on ? flags | kTrapFlag : flags & ~kTrapFlag;
+#endif
+}
+
+// The program may have a use of its own for SIGTRAP, so it is borrowed for one instruction of one thread.
+bool letObserverResume(siginfo_t* info, void* context) {
+  static struct sigaction programs;
+  static std::atomic_flag stepping;
+  auto resume = observer->trapped(reinterpret_cast<uint64_t>(info->si_addr), wasWriting(context),
+                                  faultingCode(context));
+  if (!kCanStep || resume != Observer::Resume::Step || stepping.test_and_set())
+    return resume != Observer::Resume::Fail;
+  struct sigaction ours = {};
+  ours.sa_flags = SA_SIGINFO;
+  ours.sa_sigaction = [](int, siginfo_t*, void* stepped) {
+    setStepping(stepped, false);
+    sigaction(SIGTRAP, &programs, nullptr);
+    observer->stepped();
+    stepping.clear();
+  };
+  sigaction(SIGTRAP, &ours, &programs);
+  setStepping(context, true);
+  return true;
+}
+
 void onSignal(int signal, siginfo_t* info, void* context) {
   if (info->si_code == SI_TKILL && signal == SIGBUS && takeSample()) return;
-  if (observer && info->si_code > 0 &&
-      observer->trapped(reinterpret_cast<uint64_t>(info->si_addr), wasWriting(context),
-                        faultingCode(context)))
-    return;
+  if (isChecked() && info->si_code > 0 && letObserverResume(info, context)) return;
   if (FaultScope* scope = currentScope();
       scope && (scope->block || scope->runsHostWork) && info->si_code > 0) {
     scope->address = info->si_code == SI_KERNEL ? reinterpret_cast<void*>(~uintptr_t{0}) : info->si_addr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cpu/lower/frame_arrays.h"
 #include "cpu/lower/value_flow.h"
 #include "support/checkable.h"
 
@@ -179,6 +180,11 @@ class SiteFinder {
            a.origin.column == b.origin.column;
   }
 
+  static bool sameAddress(const ptx::Instruction& load, const ptx::Instruction& store) {
+    const ptx::Operand &from = load.operands[1], &to = store.operands[0];
+    return from.value == to.value && !to.parts.empty() && from.parts[0].variable == to.parts[0].variable;
+  }
+
   // The copy of a structure is several loads from one address and one place in the source.
   static bool hasSibling(std::span<const ProbeSite> sites, size_t index) {
     constexpr size_t kNear = 4;
@@ -222,8 +228,13 @@ class SiteFinder {
       ValueFlow::Fate fate = flow.fateOf(elements[element]);
       site.use.wanted |= fate.wanted;
       site.use.compared |= fate.compared;
-      // A scalar in a variable of unoptimised code cannot be followed further.
-      if (fate.computed || (fate.keptLocally && !site.use.aggregate)) site.use.computed |= 1 << element;
+      // A scalar in a variable of unoptimised code cannot be followed further. One that is masked and put
+      // back is the word around a bit field.
+      bool setsField = !fate.shifted && std::ranges::any_of(fate.changedStores, [&](auto* store) {
+        return sameAddress(*site.instruction, *store);
+      });
+      bool scalarUse = fate.keptLocally || (!fate.changedStores.empty() && !setsField);
+      if (fate.computed || (scalarUse && !site.use.aggregate)) site.use.computed |= 1 << element;
       for (const ptx::Instruction* store : fate.stores) ++copied[store];
     }
     for (auto [store, count] : copied) {
@@ -292,12 +303,13 @@ ProbePlan::ProbePlan(const ptx::Module& module, const ptx::Function& kernel, Wis
   probes.kernel = &kernel;
   probes.sharedGap = spacing.shared;
   probes.variables = listVariables(layout);
-  probes.optimized = kernel.unit->text.find(kCheckableMark) == std::string::npos &&
-                     kernel.unit->text.find(", debug\n") == std::string::npos;
+  bool debug = kernel.unit->text.find(", debug\n") != std::string::npos;
+  probes.optimized = !debug && kernel.unit->text.find(kCheckableMark) == std::string::npos;
   for (const ptx::Function* function : layout.functions) {
     SiteFinder(*function, *this).run();
     probes.hidesWrites |= std::ranges::any_of(function->body, isUnseen);
   }
+  if (debug && wishes.checks) findFrameArrays(module, layout, probes);
   for (const ProbeSite& site : probes.sites) firstSites_.try_emplace(site.instruction, site.index);
 }
 

@@ -46,14 +46,14 @@ void ValueFlow::addReader(const ptx::Operand& operand, Reader reader) {
 }
 
 ValueFlow::Fate ValueFlow::fateOf(const ptx::Operand& destination) const {
+  enum class Form { Whole, Rearranged, Changed };
   Fate fate;
   std::set<const ptx::Variable*> seen;
-  // Each with whether the value is still unchanged there.
-  std::vector<std::pair<const ptx::Operand*, bool>> work = {{&destination, true}};
+  std::vector<std::pair<const ptx::Operand*, Form>> work = {{&destination, Form::Whole}};
   while (!work.empty()) {
-    auto [holder, whole] = work.back();
+    auto [holder, form] = work.back();
     work.pop_back();
-    for (const ptx::Operand& part : holder->parts) work.emplace_back(&part, false);
+    for (const ptx::Operand& part : holder->parts) work.emplace_back(&part, std::max(form, Form::Rearranged));
     auto found = readers_.find(holder->variable);
     if (found == readers_.end() || !seen.insert(holder->variable).second) continue;
     for (auto [instruction, operand] : found->second) {
@@ -62,11 +62,16 @@ ValueFlow::Fate ValueFlow::fateOf(const ptx::Operand& destination) const {
       if (instruction->opcode == "st" && operand == 1) {
         if (hasModifier(*instruction, {"local", "param", "param::func"}) || isFrameSlot(operands[0]))
           fate.keptLocally = true;
-        else if (whole)
-          fate.stores.push_back(instruction);
+        else if (form != Form::Rearranged)
+          (form == Form::Whole ? fate.stores : fate.changedStores).push_back(instruction);
       } else if (onlyRearranges(*instruction)) {
         bool moves = isOneOf(instruction->opcode, {"mov", "cvt"}) && operands[operand].parts.empty();
-        work.emplace_back(operands.data(), whole && moves);
+        bool shifts = isOneOf(instruction->opcode, {"shl", "shr"});
+        fate.shifted |= shifts;
+        Form next = moves                                                   ? Form::Whole
+                    : shifts || isOneOf(instruction->opcode, {"and", "or"}) ? Form::Changed
+                                                                            : Form::Rearranged;
+        work.emplace_back(operands.data(), std::max(form, next));
       } else {
         fate.computed = true;
         fate.compared |= instruction->opcode == "atom" && operand == 2 && hasModifier(*instruction, {"cas"});

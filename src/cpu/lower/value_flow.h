@@ -13,6 +13,8 @@ class ValueFlow {
     bool wanted = false, computed = false, compared = false;
     bool keptLocally = false;                     // stored to a local variable, or passed to a function
     std::vector<const ptx::Instruction*> stores;  // those elsewhere that it reaches unchanged
+    std::vector<const ptx::Instruction*> changedStores;  // and after masks or shifts
+    bool shifted = false;
   };
 
   explicit ValueFlow(const ptx::Function& function);
