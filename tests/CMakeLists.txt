@@ -15,6 +15,7 @@ function(heddle_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(dnn)
 add_subdirectory(driver)
 add_subdirectory(ptx)
 add_subdirectory(tiles)

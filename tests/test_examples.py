@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-NEED_MORE = {"mpi_ring"}  # tested with what they need
+NEED_MORE = {"mpi_ring", "train_digits"}  # tested with what they need, or more closely
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,10 @@ target_link_libraries(heddle_cudart_by_path PRIVATE heddle_runtime)
 heddle_toolkit_library(heddle_cudart_by_path)
 set_target_properties(heddle_cudart_by_path PROPERTIES NO_SONAME ON SUFFIX .so.1)
 file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT}/lib64/libcudart_static.a CONTENT "INPUT(libheddle_cudart_by_path.so.1)\n")
+# A project written for CMake before 3.3 links an archive in a folder of the default search path with -Bstatic,
+# which refuses that script. FindCUDA looks in this folder first.
+file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT}/lib/x64/libcudart_static.a
+  CONTENT "INPUT(../../lib64/libheddle_cudart_by_path.so.1)\n")
 
 # The device provides what NVIDIA ships in this archive, so it is empty.
 file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT}/lib64/libcudadevrt.a CONTENT "!<arch>\n")

@@ -24,9 +24,7 @@ inline void checkArithmetic() {
   submit([&] { return cudnnAddTensor(handle, blend.alpha, BOTH(b), blend.beta, BOTH(sum)); });
   blend.expect("the sum", sum, spread);
 
-  double value;
-  withType(type, [&](auto zero) { zero = 1.5, std::memcpy(&value, &zero, sizeof zero); });
-  submit([&] { return cudnnSetTensor(handle, BOTH(sum), &value); });
+  submit([&] { return cudnnSetTensor(handle, BOTH(sum), Factor(type, 1.5)); });
   submit([&] { return cudnnScaleTensor(handle, BOTH(sum), Factor(type, -2)); });
   compare("the scaled constant", sum.read(), Values(spread.size(), -3), 0);
 

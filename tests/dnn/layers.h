@@ -78,6 +78,7 @@ struct Groups {
 inline void checkSoftmax() {
   cudnnDataType_t type = anyType();
   Layout layout = anyLayout();
+  if (againstNvidia && layout == kOdd) throw Declined{};  // it ignores some strides, without a status
   int shape = between(0, 7);
   Sizes sizes = shape == 0 ? told("sizes", Sizes{between(1, 2), oneOf({9001, 40000, 70008}), 1, 1})
                 : shape == 1

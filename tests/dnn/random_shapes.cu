@@ -7,20 +7,28 @@
 #include "arithmetic.h"
 #include "layers.h"
 #include "rnn.h"
+#include "versions.h"
 #include "windows.h"
 
 struct Family {
   std::string name;
   void (*check)();
-  int weight;
+  int tenths;  // of CASES
+};
+
+const Family families[] = {
+    {"convolution", checkConvolution, 20},  {"pooling", checkPooling, 30},
+    {"activation", checkActivation, 10},    {"softmax", checkSoftmax, 20},
+    {"batch-norm", checkBatchNorm, 10},     {"lrn", checkLrn, 10},
+    {"dropout", checkDropout, 10},          {"arithmetic", checkArithmetic, 10},
+    {"reduction", checkReduction, 20},      {"rnn", checkRnn, 10},
+    {"searches", checkSearches, 1},         {"normalization-calls", checkNormalizationCalls, 1},
+#ifdef cudnnSetRNNDescriptor
+    {"rnn-version-7", checkRnnVersion7, 3},
+#endif
 };
 
 int main(int argc, char** argv) {
-  const Family families[] = {{"convolution", checkConvolution, 2}, {"pooling", checkPooling, 3},
-                             {"activation", checkActivation, 1},   {"softmax", checkSoftmax, 2},
-                             {"batch-norm", checkBatchNorm, 1},    {"lrn", checkLrn, 1},
-                             {"dropout", checkDropout, 1},         {"arithmetic", checkArithmetic, 1},
-                             {"reduction", checkReduction, 2},     {"rnn", checkRnn, 1}};
   std::vector<std::string> arguments(argv + 1, argv + argc);
   againstNvidia = !arguments.empty() && arguments[0] == "--nvidia";
   arguments.erase(arguments.begin(), arguments.begin() + againstNvidia);
@@ -33,7 +41,7 @@ int main(int argc, char** argv) {
 
   for (const Family& family : families) {
     if (arguments.size() > 2 && arguments[2] != family.name) continue;
-    int agreed = 0, declined = 0, total = cases * family.weight;
+    int agreed = 0, declined = 0, total = (cases * family.tenths + 9) / 10;
     for (int index = 0; index < total; ++index) {
       generator.seed(seed * 1000003 + (&family - families) * 10007 + index);
       story.clear();

@@ -34,8 +34,8 @@ struct Network {
     for (int i = 0; i < hidden; ++i) {
       auto sum = [&](int g) { return in[g][i] + past[g][i]; };
       auto gate = [&](int g) { return 1 / (1 + exp(-sum(g))); };
-      if (cell == CUDNN_LSTM) c[i] = std::clamp(gate(1) * c[i] + gate(0) * tanh(sum(2)), -clip, clip);
-      next[i] = cell == CUDNN_LSTM  ? gate(3) * tanh(c[i])
+      if (cell == CUDNN_LSTM) c[i] = gate(1) * std::clamp(c[i], -clip, clip) + gate(0) * tanh(sum(2));
+      next[i] = cell == CUDNN_LSTM  ? gate(3) * tanh(std::clamp(c[i], -clip, clip))
                 : cell == CUDNN_GRU ? (1 - gate(1)) * tanh(in[2][i] + gate(0) * past[2][i]) + gate(1) * h[i]
                 : cell == CUDNN_RNN_TANH ? tanh(sum(0))
                                          : std::max(sum(0), 0.);
@@ -107,7 +107,7 @@ inline void checkRnn() {
   bool isPrecise = type == realTypeOf(type), isRagged = oneIn(2);
   // Rounding may put a value on the other side of a kink.
   if (!isPrecise && n.cell == CUDNN_RNN_RELU) n.cell = CUDNN_RNN_TANH;
-  if (isPrecise && n.cell == CUDNN_LSTM && oneIn(3)) n.clip = told("clip", 0.4);
+  if (isPrecise && n.cell == CUDNN_LSTM && oneIn(2)) n.clip = told("clip", 0.4);
   for (int b = 0; b < n.batch; ++b) n.lengths.push_back(b && isRagged ? between(1, n.steps) : n.steps);
   n.layout == CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED ? std::sort(n.lengths.rbegin(), n.lengths.rend())
                                                      : std::reverse(n.lengths.begin(), n.lengths.end());

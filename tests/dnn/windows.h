@@ -201,10 +201,12 @@ inline void checkPooling() {
       if (isMax)
         under = {
             *std::max_element(under.begin(), under.end(), [&](int a, int b) { return image[a] < image[b]; })};
+      int padded = 1;
+      for (int i = 0; i < rank; ++i)
+        padded *= std::min(window.size[i], xs[2 + i] + 2 * window.padding[i] - at[2 + i] * window.stride[i]);
       for (int input : under)
-        visit(
-            input, output,
-            1. / (mode == CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING ? countOf(window.size) : under.size()));
+        visit(input, output,
+              1. / (mode == CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING ? padded : under.size()));
     });
   };
   auto pool = [&](const Values& image) {

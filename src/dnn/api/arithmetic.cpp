@@ -48,7 +48,9 @@ cudnnStatus_t cudnnSetTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc
                              const void* value) {
   return entry([&] {
     Tensor output = withData(shapeOf(yDesc, "yDesc"), y);
-    fill(output, valueAt(&required(static_cast<const char*>(value), "value"), output.type), streamOf(handle));
+    // NVIDIA's library reads a float for the 16-bit types, whatever its manual says.
+    cudnnDataType_t given = isFloating(output.type) ? realTypeOf(output.type) : output.type;
+    fill(output, valueAt(&required(static_cast<const char*>(value), "value"), given), streamOf(handle));
   });
 }
 

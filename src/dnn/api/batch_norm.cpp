@@ -44,7 +44,9 @@ class Normalization {
     activates_ =
         enumerator(epilogue.ops, CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION, "ops") != CUDNN_BATCHNORM_OPS_BN;
     if (activates_) activation_ = kActivations(epilogue.activationDesc, "activationDesc");
-    requireSupport(activation_.mode != CUDNN_ACTIVATION_SWISH, "`activationDesc` may not be swish");
+    // The backward pass has only the activation's output, which will do for a ReLU's input.
+    requireSupport(!activation_.slopeNeedsInput() || activation_.mode == CUDNN_ACTIVATION_RELU,
+                   "`activationDesc` may not be swish or a clipped ReLU");
     if (epilogue.ops == CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION)
       z_ = likeX(epilogue.zDesc, epilogue.z, "zDesc");
   }

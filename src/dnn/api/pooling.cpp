@@ -37,10 +37,8 @@ struct PoolingDescriptor {
     sliding.spread(sliding.stride, 1, problem.stride);
     double taps = 1;
     for (int axis = 0; axis < sliding.rank; ++axis) {
-      requireSupport(sliding.padding[axis] < window[axis],
-                     "the padding is {}, but must be less than the window's {}", sliding.padding[axis],
-                     window[axis]);
-      double reach = double{1} * y.size[2 + axis] * sliding.stride[axis] + x.size[2 + axis] + window[axis];
+      double reach = double{1} * y.size[2 + axis] * sliding.stride[axis] + x.size[2 + axis] + window[axis] +
+                     2. * sliding.padding[axis];
       requireSupport(std::max(reach, taps *= window[axis]) <= INT_MAX,
                      "the windows reach over 2^31 elements or more");
     }

@@ -1,14 +1,10 @@
 #include "dnn/cpu/back_end.h"
 
-#include <dnnl.h>
-#include <dnnl_debug.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <stdexcept>
-#include <string>
-#include <vector>
+
+#include "dnn/cpu/onednn.h"
 
 // From whichever OpenMP runtime oneDNN brings, if any.
 extern "C" [[gnu::weak]] int omp_get_max_threads();
@@ -17,14 +13,7 @@ extern "C" [[gnu::weak]] void omp_set_num_threads(int);
 namespace heddle::dnn {
 namespace {
 
-struct Refusal : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-void check(dnnl_status_t status) {
-  if (status == dnnl_out_of_memory) throw std::bad_alloc();
-  if (status != dnnl_success) throw Refusal(std::string("oneDNN gave ") + dnnl_status2str(status));
-}
+using namespace onednn;
 
 // The device's threads share out the work. A second pool would spin on their cores after each call.
 class OneThread {
@@ -39,67 +28,6 @@ class OneThread {
 
  private:
   int before_ = omp_get_max_threads ? omp_get_max_threads() : 1;
-};
-
-template <class Object>
-using Owned = std::unique_ptr<Object, dnnl_status_t (*)(Object*)>;
-
-template <class Object, class... Parameters, class... Arguments>
-Owned<Object> make(dnnl_status_t (*create)(Object**, Parameters...), dnnl_status_t (*destroy)(Object*),
-                   Arguments... arguments) {
-  Object* object = nullptr;
-  check(create(&object, arguments...));
-  return {object, destroy};
-}
-
-dnnl_engine_t engine() {
-  static dnnl_engine_t cpu = make(dnnl_engine_create, dnnl_engine_destroy, dnnl_cpu, 0).release();
-  return cpu;
-}
-
-// Scratch memory comes from the caller, so that threads can share a primitive.
-const_dnnl_primitive_attr_t attributes() {
-  static const_dnnl_primitive_attr_t shared = [] {
-    auto made = make(dnnl_primitive_attr_create, dnnl_primitive_attr_destroy);
-    check(dnnl_primitive_attr_set_scratchpad_mode(made.get(), dnnl_scratchpad_mode_user));
-    return made.release();
-  }();
-  return shared;
-}
-
-struct Argument {
-  int role;
-  const dnnl_memory_desc_t* layout;
-  void* data;
-};
-
-class Primitive {
- public:
-  explicit Primitive(Owned<dnnl_primitive_desc> description)
-      : description_(std::move(description)),
-        primitive_(make(dnnl_primitive_create, dnnl_primitive_destroy, description_.get())) {}
-
-  const dnnl_memory_desc_t* layoutOf(int role) const {
-    return dnnl_primitive_desc_query_md(description_.get(), dnnl_query_exec_arg_md, role);
-  }
-
-  void run(std::vector<Argument> arguments, void* scratchpad) const {
-    arguments.push_back({DNNL_ARG_SCRATCHPAD, layoutOf(DNNL_ARG_SCRATCHPAD), scratchpad});
-    std::vector<Owned<dnnl_memory>> memories;
-    std::vector<dnnl_exec_arg_t> bound;
-    for (auto [role, layout, data] : arguments) {
-      memories.push_back(make(dnnl_memory_create, dnnl_memory_destroy, layout, engine(), data));
-      bound.push_back({role, memories.back().get()});
-    }
-    auto stream = make(dnnl_stream_create, dnnl_stream_destroy, engine(), dnnl_stream_default_flags);
-    check(
-        dnnl_primitive_execute(primitive_.get(), stream.get(), static_cast<int>(bound.size()), bound.data()));
-    check(dnnl_stream_wait(stream.get()));
-  }
-
- private:
-  Owned<dnnl_primitive_desc> description_;
-  Owned<dnnl_primitive> primitive_;
 };
 
 bool isFlat(const ConvolutionProblem& p) {
@@ -117,45 +45,30 @@ struct Layouts {
     add(outputs, volume.stride[kN]);
     for (Axis axis : {kC, kD, kH, kW})
       if (axis != kD || !flat) add(volume.size[axis], volume.stride[axis]);
-    check(dnnl_memory_desc_init_by_strides(&own, rank, sizes, dnnl_f32, strides));
-    check(dnnl_memory_desc_init_by_tag(&any, rank, sizes, dnnl_f32, dnnl_format_tag_any));
+    own = layoutOfFloats(rank, sizes, strides);
+    any = layoutOfFloats(rank, sizes, nullptr);
   }
 
-  dnnl_memory_desc_t own, any;
+  std::shared_ptr<const Layout> own, any;
 };
 
-Primitive createConvolution(const ConvolutionProblem& p, const dnnl_memory_desc_t* x,
-                            const dnnl_memory_desc_t* w, const dnnl_memory_desc_t* y) {
+Primitive createConvolution(const ConvolutionProblem& p, const Layout* x, const Layout* w, const Layout* y) {
   dnnl_dims_t strides, gaps, padding;
   for (int i = isFlat(p), used = 0; i < 3; ++i, ++used) {
     strides[used] = p.stride[i];
     gaps[used] = p.dilation[i] - 1;
     padding[used] = p.padding[i];
   }
-  dnnl_convolution_desc_t operation;
-  auto describe = [&](dnnl_status_t initialized, const_dnnl_primitive_desc_t forward) {
-    check(initialized);
-    return make(dnnl_primitive_desc_create, dnnl_primitive_desc_destroy, &operation, attributes(), engine(),
-                forward);
-  };
-  auto direct = dnnl_convolution_direct;
-  auto forward =
-      describe(dnnl_dilated_convolution_forward_desc_init(&operation, dnnl_forward_training, direct, x, w,
-                                                          nullptr, y, strides, gaps, padding, padding),
-               nullptr);
+  auto forward = describeConvolution(dnnl_forward_training, x, w, y, strides, gaps, padding);
   if (p.pass == Pass::Forward) return Primitive(std::move(forward));
-  return Primitive(describe(p.pass == Pass::BackwardData
-                                ? dnnl_dilated_convolution_backward_data_desc_init(
-                                      &operation, direct, x, w, y, strides, gaps, padding, padding)
-                                : dnnl_dilated_convolution_backward_weights_desc_init(
-                                      &operation, direct, x, w, nullptr, y, strides, gaps, padding, padding),
-                            forward.get()));
+  auto pass = p.pass == Pass::BackwardData ? dnnl_backward_data : dnnl_backward_weights;
+  return Primitive(describeConvolution(pass, x, w, y, strides, gaps, padding, forward.get()));
 }
 
 class OneDnnConvolution : public HostConvolution {
  public:
   OneDnnConvolution(const ConvolutionProblem& p, const Layouts& x, const Layouts& w, const Layouts& y)
-      : convolution_(createConvolution(p, &x.any, &w.any, &y.any)) {
+      : convolution_(createConvolution(p, x.any.get(), w.any.get(), y.any.get())) {
     bool forward = p.pass == Pass::Forward, toData = p.pass == Pass::BackwardData,
          toFilter = p.pass == Pass::BackwardFilter;
     addOperand(toData ? DNNL_ARG_DIFF_SRC : DNNL_ARG_SRC, x.own, toData);
@@ -173,7 +86,7 @@ class OneDnnConvolution : public HostConvolution {
     auto reorder = [&](int i) {
       const Operand& operand = operands_[i];
       operand.reorder->run(
-          {{operand.isOutput ? DNNL_ARG_TO : DNNL_ARG_FROM, &operand.own, data[i]},
+          {{operand.isOutput ? DNNL_ARG_TO : DNNL_ARG_FROM, operand.own.get(), data[i]},
            {operand.isOutput ? DNNL_ARG_FROM : DNNL_ARG_TO, arguments[i].layout, arguments[i].data}},
           scratch + copyBytes_);
     };
@@ -193,12 +106,12 @@ class OneDnnConvolution : public HostConvolution {
   struct Operand {
     int role;
     bool isOutput;
-    dnnl_memory_desc_t own;
+    std::shared_ptr<const Layout> own;
     size_t offset;  // of its copy in the scratch memory, if it is reordered
     std::unique_ptr<Primitive> reorder;
   };
 
-  static size_t bytesOf(const dnnl_memory_desc_t* layout) {
+  static size_t bytesOf(const Layout* layout) {
     return (dnnl_memory_desc_get_size(layout) + 255) / 256 * 256;
   }
 
@@ -206,13 +119,12 @@ class OneDnnConvolution : public HostConvolution {
     scratchpadBytes_ = std::max(scratchpadBytes_, bytesOf(primitive.layoutOf(DNNL_ARG_SCRATCHPAD)));
   }
 
-  void addOperand(int role, const dnnl_memory_desc_t& own, bool isOutput) {
+  void addOperand(int role, const std::shared_ptr<const Layout>& own, bool isOutput) {
     Operand& operand = operands_.emplace_back(Operand{role, isOutput, own, copyBytes_});
-    const dnnl_memory_desc_t* liked = convolution_.layoutOf(role);
-    if (dnnl_memory_desc_equal(liked, &own)) return;
-    operand.reorder = std::make_unique<Primitive>(
-        make(dnnl_reorder_primitive_desc_create, dnnl_primitive_desc_destroy, isOutput ? liked : &own,
-             engine(), isOutput ? &own : liked, engine(), attributes()));
+    const Layout* liked = convolution_.layoutOf(role);
+    if (dnnl_memory_desc_equal(liked, own.get())) return;
+    operand.reorder = std::make_unique<Primitive>(isOutput ? reorderBetween(liked, own.get())
+                                                           : reorderBetween(own.get(), liked));
     needScratchpad(*operand.reorder);
     copyBytes_ += bytesOf(liked);
   }

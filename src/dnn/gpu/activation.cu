@@ -49,10 +49,10 @@ struct Gradient : Curve<Real> {
     switch (this->mode) {
       case CUDNN_ACTIVATION_RELU:
       case CUDNN_ACTIVATION_CLIPPED_RELU:
-        return each([&](Real y, Real dy) { return y > 0 && !(y >= k) ? dy : 0; }, point, dys);
+        return each([&](Real x, Real dy) { return x > 0 && !(x > k) ? dy : 0; }, point, dys);
       case CUDNN_ACTIVATION_SIGMOID: return dys * point * (1 - point);
       case CUDNN_ACTIVATION_TANH: return dys * (1 - point * point);
-      case CUDNN_ACTIVATION_ELU: return dys * each([&](Real y) { return y > 0 ? 1 : y + k; }, point);
+      case CUDNN_ACTIVATION_ELU: return dys * each([&](Real y) { return y >= 0 ? 1 : y + k; }, point);
       case CUDNN_ACTIVATION_SWISH: {
         Values gate = each(sigmoid<Real>, k * point);
         return dys * gate * (1 + k * point * (1 - gate));

@@ -174,7 +174,7 @@ __global__ void rewriteShares(const __grid_constant__ Shares shares, Coefficient
   // Backwards, to start with what the sums left in the cache.
   share.forEachPack(gridDim.y - 1 - blockIdx.y, [&](int offset, auto x, auto dy) {
     auto result = (x - mean) * slope + constant;
-    blender.store(static_cast<Share<T, kLanes>::Stored*>(output)[offset],
+    blender.store(static_cast<Share<T, kLanes>::Stored*>(output) + offset,
                   shares.dy ? result + dy * gain : result);
   });
 }

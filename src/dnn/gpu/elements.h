@@ -1,6 +1,7 @@
 // How kernels read, convert and write elements. For .cu files.
 #pragma once
 
+#include <limits>
 #include <type_traits>
 
 #include "dnn/gpu/plans.h"
@@ -10,6 +11,9 @@ namespace heddle::dnn {
 
 template <class T>
 using RealOf = std::conditional_t<std::is_same_v<T, double>, double, float>;
+
+template <class Real>
+constexpr Real kLowestOf = std::numeric_limits<Real>::lowest();
 
 // Arithmetic works lane by lane, and a load or store is one access.
 template <class T, int kWidth>
@@ -46,12 +50,15 @@ constexpr auto kAdd = [](auto a, auto b) { return a + b; };
 constexpr auto kMax = [](auto a, auto b) { return __builtin_elementwise_maxnum(a, b); };
 constexpr auto kMaxOrNan = [](auto a, auto b) { return __builtin_elementwise_maximum(a, b); };
 
+// For floats, these are a few instructions and a few units in the last place.
+__device__ inline float reciprocal(float x) { return __fdividef(1, x); }
+__device__ inline double reciprocal(double x) { return 1 / x; }
+__device__ inline float exponential(float x) { return __expf(x); }
+__device__ inline double exponential(double x) { return exp(x); }
+
 template <class Real>
 __device__ Real sigmoid(Real x) {
-  if constexpr (sizeof(Real) == 8)
-    return 1 / (1 + exp(-x));
-  else
-    return __fdividef(1, 1 + __expf(-x));
+  return reciprocal(1 + exponential(-x));
 }
 
 // Combines a pack's lanes, unless they belong to different rows.
@@ -86,9 +93,10 @@ struct Blender {
     return beta == 0 ? alpha * result : alpha * result + beta * readOutput();
   }
 
+  // A reference would let the compiler read the output whatever beta is.
   template <class T, int kWidth>
-  __device__ void store(Pack<T, kWidth>& output, Pack<Real, kWidth> result) const {
-    output = narrow<T>((*this)(result, [&] { return widen(output); }));
+  __device__ void store(Pack<T, kWidth>* output, Pack<Real, kWidth> result) const {
+    *output = narrow<T>((*this)(result, [&] { return widen(*output); }));
   }
 
   Real alpha, beta;

@@ -26,8 +26,11 @@ struct Activation {
   double coefficient = 0;  // the ceiling, or ELU's alpha
   double swishBeta = 1;
 
-  // The slope follows from the output, which survives working in place, for all but these.
-  bool slopeNeedsInput() const { return mode == CUDNN_ACTIVATION_SWISH; }
+  // The slopes of the others follow from their outputs.
+  bool slopeNeedsInput() const {
+    return mode == CUDNN_ACTIVATION_RELU || mode == CUDNN_ACTIVATION_CLIPPED_RELU ||
+           mode == CUDNN_ACTIVATION_SWISH;
+  }
 };
 
 void activate(Activation activation, const Tensor& x, const Tensor& y, Blend blend, cudaStream_t stream);

@@ -38,7 +38,8 @@ __device__ void mapOne(const Mapping<RealOf<T>, Function>& m, std::integer_seque
   if constexpr (kWidth == 1)
     m.operands[0].blend(offsets.of[0], result[0], m.blender);
   else
-    m.blender.store(reinterpret_cast<Pack<T, kWidth>&>(m.operands[0].template at<T>(offsets.of[0])), result);
+    m.blender.store(reinterpret_cast<Pack<T, kWidth>*>(static_cast<T*>(m.operands[0].data) + offsets.of[0]),
+                    result);
 }
 
 template <class T, int kWidth, int kInputs, class Function>

@@ -39,7 +39,7 @@ __global__ void poolWindows(const __grid_constant__ ForwardPooling<RealOf<T>> jo
   auto tapAt = [&](int d, int h, int w) {
     return ((kTile ? 0 : d - depth.first) * p.window[1] + h - rows.first) * p.window[2] + w - columns.first;
   };
-  Values result = isMax ? -INFINITY : 0;
+  Values result = isMax ? kLowestOf<Real> : 0;
   Taps winner = tapAt(depth.begin, rows.begin, columns.begin);
 
   auto addTile = [&](int d, int h, int w) {
@@ -64,7 +64,9 @@ __global__ void poolWindows(const __grid_constant__ ForwardPooling<RealOf<T>> jo
 #pragma unroll
       for (int i = 0; i < kRows * kColumns; ++i) {
         int tap = tapAt(d, h + i / kColumns, w + i % kColumns * team.size());
-        Values values = widen(tile[i]);
+        // A NaN that propagates wins as an infinity would.
+        Values values =
+            widen(__builtin_elementwise_minnum(tile[i], Pack<T, kWidth>(p.propagatesNan ? INFINITY : NAN)));
 #pragma unroll
         for (int lane = 0; lane < kWidth; ++lane)
           winner[lane] = values[lane] > result[lane] ? tap : winner[lane];
@@ -114,9 +116,7 @@ __global__ void poolWindows(const __grid_constant__ ForwardPooling<RealOf<T>> jo
                         __byte_perm(winner[lane + 2], winner[lane + 3], 0x40), 0x5410);
     return;
   }
-  if (p.mode == Pooling::AverageWithPadding) result *= job.weight.ofWhole;
-  if (p.mode == Pooling::AverageWithoutPadding)
-    result *= job.weight((kTile ? 1 : depth.length()) * rows.length() * columns.length());
+  if (!isMax) result *= job.weight.template at<kTile != 0>(p, place);
   ChannelLanes<T, kWidth, kPacks>(p.y, place.at[kC]).store(place.offsetIn(p.y.stride), result, job.blender);
 }
 

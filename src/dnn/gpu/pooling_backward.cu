@@ -26,8 +26,9 @@ struct Cover {
   int output, tap;
 };
 
-template <class T, bool kPacks, int kTile>
-__global__ void gatherWindows(const __grid_constant__ BackwardPooling<RealOf<T>> job) {
+template <class T, bool kPacks, int kTile, bool kIsMax>
+__global__ __launch_bounds__(kBlockThreads,
+                             4) void gatherWindows(const __grid_constant__ BackwardPooling<RealOf<T>> job) {
   constexpr int kWidth = kChannels<T, kPacks>, kWords = kWidth / 4;
   using Real = RealOf<T>;
   const PoolingProblem& p = job.problem;
@@ -55,7 +56,7 @@ __global__ void gatherWindows(const __grid_constant__ BackwardPooling<RealOf<T>>
   };
   auto load = [&](Places::Place output) {
     Window window{dy.load(output.offsetIn(p.y.stride))};
-    if (winners.words)
+    if constexpr (kIsMax)
 #pragma unroll
       for (int i = 0; i < kWords; ++i)
         window.winners[i] = winners.words[output.wordIn(winners) + i * winners.stride[kC]];
@@ -65,24 +66,20 @@ __global__ void gatherWindows(const __grid_constant__ BackwardPooling<RealOf<T>>
   Pack<Real, kWidth> sum = 0;
   auto add = [&](const Window& window, Cover d, Cover h, Cover w) {
     auto values = widen(window.dy);
-    if (!winners.words) {
-      Real weight = job.weight.ofWhole;
-      if (p.mode == Pooling::AverageWithoutPadding)
-        weight = job.weight((kTile ? 1 : Reach(p, 0, d.output).length()) * Reach(p, 1, h.output).length() *
-                            Reach(p, 2, w.output).length());
-      sum += values * weight;
+    if constexpr (!kIsMax) {
+      sum += values * job.weight.template at<kTile != 0>(p, placeOf(d, h, w));
       return;
     }
     unsigned tap = (d.tap * p.window[1] + h.tap) * p.window[2] + w.tap;
 #pragma unroll
     for (int i = 0; i < kWords; ++i) {
-      unsigned differs = window.winners[i] ^ (tap & 0xff) * 0x01010101;
+      unsigned differs = window.winners[i] ^ __byte_perm(tap, 0, 0);
       if constexpr (!kTile)
 #pragma nounroll
         for (int plane = 1; plane < winners.planes; ++plane)
           differs |= winners.words[plane * winners.planeWords + placeOf(d, h, w).wordIn(winners) +
                                    i * winners.stride[kC]] ^
-                     (tap >> 8 * plane & 0xff) * 0x01010101;
+                     __byte_perm(tap >> 8 * plane, 0, 0);
 #pragma unroll
       for (int lane = 4 * i; lane < 4 * i + 4; ++lane)
         sum[lane] = differs & 0xffu << lane % 4 * 8 ? sum[lane] : sum[lane] + values[lane];
@@ -91,17 +88,22 @@ __global__ void gatherWindows(const __grid_constant__ BackwardPooling<RealOf<T>>
 
   Cover lastRow = lastCover(1), lastColumn = lastCover(2);
   if constexpr (kTile) {
-    auto forEachWindow = [&](auto visit) {
+    // The loads of these rows are all issued before the first is used. Nine windows would take too many
+    // registers.
+    constexpr int kRows = kTile < 3 ? kTile : 1;
+#pragma nounroll
+    for (int done = 0; done < kTile; done += kRows) {
+      auto forEachWindow = [&](auto visit) {
 #pragma unroll
-      for (int i = 0; i < kTile * kTile; ++i) {
-        Cover h = earlier(1, lastRow, i / kTile), w = earlier(2, lastColumn, i % kTile);
-        if (exists(1, h) && exists(2, w)) visit(i, h, w);
-      }
-    };
-    // All the loads are issued before the first is used.
-    Window tile[kTile * kTile];
-    forEachWindow([&](int i, Cover h, Cover w) { tile[i] = load(placeOf({}, h, w)); });
-    forEachWindow([&](int i, Cover h, Cover w) { add(tile[i], {}, h, w); });
+        for (int i = 0; i < kRows * kTile; ++i) {
+          Cover h = earlier(1, lastRow, done + i / kTile), w = earlier(2, lastColumn, i % kTile);
+          if (exists(1, h) && exists(2, w)) visit(i, h, w);
+        }
+      };
+      Window tile[kRows * kTile];
+      forEachWindow([&](int i, Cover h, Cover w) { tile[i] = load(placeOf({}, h, w)); });
+      forEachWindow([&](int i, Cover h, Cover w) { add(tile[i], {}, h, w); });
+    }
   } else {
     for (Cover d = lastCover(0); reaches(0, d); d = earlier(0, d, 1))
       for (Cover h = lastRow; reaches(1, h); h = earlier(1, h, 1))
@@ -136,13 +138,15 @@ void poolBackward(const PoolingProblem& problem, cudaStream_t stream) {
   withTile<1>(plan, plan.backwardTile, [&]<class T, bool kPacks, int kTile> {
     using Real = RealOf<T>;
     Places inputs(p.dx, kChannels<T, kPacks>, plan.channelsFastest);
-    library::launch(gatherWindows<T, kPacks, kTile>, threadsFor(inputs.count(), stream),
-                    {p,
-                     inputs,
-                     {Divisor(p.stride[0]), Divisor(p.stride[1]), Divisor(p.stride[2])},
-                     winners,
-                     WindowWeight<Real>(p),
-                     Blender<Real>(p.blend)});
+    library::launch(
+        winners.words ? gatherWindows<T, kPacks, kTile, true> : gatherWindows<T, kPacks, kTile, false>,
+        threadsFor(inputs.count(), stream),
+        {p,
+         inputs,
+         {Divisor(p.stride[0]), Divisor(p.stride[1]), Divisor(p.stride[2])},
+         winners,
+         WindowWeight<Real>(p),
+         Blender<Real>(p.blend)});
   });
 }
 

@@ -49,6 +49,9 @@ struct Unit {
   __device__ int inHidden() const { return sequence * s.hidden + unit; }
   __device__ int inOutput() const { return sequence * s.output + unit; }
 
+  __device__ bool clips(Real c) const { return s.clip.enabled && clipped(c) != c; }
+
+  // As in NVIDIA's library, the cell state is clipped where it is used, so the last one comes out whole.
   __device__ Real clipped(Real c) const {
     if (!s.clip.enabled || (s.clip.propagatesNan && c != c)) return c;
     return fmin(fmax(c, Real(s.clip.low)), Real(s.clip.high));
@@ -86,9 +89,9 @@ __global__ void advanceCells(const __grid_constant__ CellStep s, Divisor hidden,
   Real h;
   if (s.cell == CUDNN_LSTM) {
     Real input = keep(0, sigmoid(sum(0))), forget = keep(1, sigmoid(sum(1))), fresh = keep(2, tanh(sum(2)));
-    Real c = u.clipped(forget * u(s.cBefore)[u.inHidden()] + input * fresh);
+    Real c = forget * u.clipped(u(s.cBefore)[u.inHidden()]) + input * fresh;
     u(s.cAfter).set(u.inHidden(), c);
-    h = keep(3, sigmoid(sum(3))) * tanh(c);
+    h = keep(3, sigmoid(sum(3))) * tanh(u.clipped(c));
   } else if (s.cell == CUDNN_GRU) {
     Real reset = keep(0, sigmoid(sum(0))), update = keep(1, sigmoid(sum(1))),
          past = term(recurrent, recurrentBias, 2);
@@ -129,15 +132,13 @@ __global__ void differentiateCells(const __grid_constant__ CellStep s, Divisor h
   Real dh = u.projects() ? u(g.dKept)[u.inHidden()] : u.takeGradient(g);
   if (s.cell == CUDNN_LSTM) {
     Real input = value(0), forget = value(1), fresh = value(2), output = value(3);
-    Real before = u(s.cBefore)[u.inHidden()], c = forget * before + input * fresh,
-         squashed = tanh(u.clipped(c));
-    Real dc = u(g.dc)[u.inHidden()] + dh * output * (1 - squashed * squashed);
-    if (s.clip.enabled && u.clipped(c) != c) dc = 0;
+    Real before = u(s.cBefore)[u.inHidden()], c = u(s.cAfter)[u.inHidden()], squashed = tanh(u.clipped(c));
+    Real dc = u(g.dc)[u.inHidden()] + (u.clips(c) ? 0 : dh * output * (1 - squashed * squashed));
     give(0, dc * fresh * input * (1 - input));
-    give(1, dc * before * forget * (1 - forget));
+    give(1, dc * u.clipped(before) * forget * (1 - forget));
     give(2, dc * input * (1 - fresh * fresh));
     give(3, dh * squashed * output * (1 - output));
-    u(g.dc).set(u.inHidden(), dc * forget);
+    u(g.dc).set(u.inHidden(), u.clips(before) ? 0 : dc * forget);
   } else if (s.cell == CUDNN_GRU) {
     Real reset = value(0), update = value(1), fresh = value(2),
          dFresh = dh * (1 - update) * (1 - fresh * fresh);

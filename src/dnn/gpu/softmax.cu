@@ -1,8 +1,6 @@
 // Each pass sums over a row and then rewrites it. A team takes the row in chunks that fit its registers and
 // keeps the last, so a row of one chunk is read once. The sum of exponentials follows a running maximum
 // (Milakov and Gimelshein, "Online normalizer calculation for softmax", 2018), so no row is read three times.
-#include <limits>
-
 #include "dnn/gpu/softmax.h"
 #include "dnn/gpu/teams.h"
 #include "library/kernel_choice.h"
@@ -11,12 +9,7 @@
 namespace heddle::dnn {
 namespace {
 
-constexpr auto kExp = []<class Real>(Real x) -> Real {
-  if constexpr (sizeof x == 8)
-    return exp(x);
-  else
-    return __expf(x);
-};
+constexpr auto kExp = [](auto x) { return exponential(x); };
 
 // A subnormal term is lost beside the maximum's 1 anyway, and flushing it halves the instructions.
 constexpr auto kExpTerm = []<class Real>(Real x) -> Real {
@@ -36,7 +29,7 @@ struct Softmax : RowTypes<T, kLanes> {
 
   static constexpr int kHeld = heldPacks(kLanes);
   // Finite, so that the difference of two empty maxima is 0.
-  static constexpr Real kLowest = std::numeric_limits<Real>::lowest();
+  static constexpr Real kLowest = kLowestOf<Real>;
 
   struct Sums {
     PerRow maximum, total;
@@ -139,13 +132,16 @@ struct Softmax : RowTypes<T, kLanes> {
       return;
     }
 
-    if constexpr (!kBackward)
-      sums.total = logarithmic ? each([](Real x) { return log(x); }, sums.total) : 1 / sums.total;
+    if constexpr (!kBackward) {
+      // The total is 0 only in a row that is all -infinity.
+      sums.total = each([](Real total) { return total == 0 ? 1 : total; }, sums.total);
+      sums.total = logarithmic ? each([](Real total) { return log(total); }, sums.total) : 1 / sums.total;
+    }
 #pragma nounroll
     for (int done = last;;) {
 #pragma unroll
       for (int i = 0, column = first + done; i < kHeld; ++i, column += team.size())
-        if (column < end) blender.store(output[offsetOf(column)], result(sums, chunk, i));
+        if (column < end) blender.store(output + offsetOf(column), result(sums, chunk, i));
       if ((done -= chunkColumns) < 0) break;
       chunk = load(offsetOf(first + done), first + done, end);
     }

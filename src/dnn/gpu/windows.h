@@ -106,18 +106,32 @@ struct Reach {
       : first(output * p.stride[i] - p.padding[i]),
         begin(max(first, 0)),
         end(min(first + p.window[i], p.x.size[kD + i])) {}
-
-  __device__ int length() const { return max(end - begin, 0); }
 };
 
 template <class Real>
 struct WindowWeight {
-  explicit WindowWeight(const PoolingProblem& problem) : taps(problem.taps()), ofWhole(Real(1) / taps) {}
+  explicit WindowWeight(const PoolingProblem& p) : taps(p.taps()), ofWhole(Real(1) / taps) {
+    for (int i = 0; i < 3; ++i) {
+      int counted = p.mode == Pooling::AverageWithPadding ? p.padding[i] : 0;
+      begin[i] = p.padding[i] - counted;
+      end[i] = p.padding[i] + p.x.size[kD + i] + counted;
+    }
+  }
 
-  __device__ Real operator()(int inputs) const { return inputs == taps ? ofWhole : Real(1) / max(inputs, 1); }
+  template <bool kFlat>
+  __device__ Real at(const PoolingProblem& p, const Places::Place& output) const {
+    int count = 1;
+#pragma unroll
+    for (int i = kFlat; i < 3; ++i) {
+      int first = output.at[kD + i] * p.stride[i];
+      count *= max(min(first + p.window[i], end[i]) - max(first, begin[i]), 1);
+    }
+    return count == taps ? ofWhole : reciprocal(Real(count));
+  }
 
   int taps;
   Real ofWhole;
+  int begin[3], end[3];  // of what an average counts, from the start of the padding
 };
 
 // Calls the lambda for the plan's type and access, and a tile from kLeastTile to 3, or 0.

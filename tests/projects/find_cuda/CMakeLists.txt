@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.10)
 project(Scale LANGUAGES CXX)
+if(CMAKE_VERSION VERSION_LESS 4)
+  cmake_policy(SET CMP0060 OLD) # as in projects written before CMake 3.3
+endif()
 
 find_package(CUDA 9 REQUIRED)
 set(CUDA_SEPARABLE_COMPILATION ON)
