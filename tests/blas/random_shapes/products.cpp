@@ -47,8 +47,10 @@ Sizes anySizes(int index, bool batched) {
   return s;
 }
 
+// The product may be rounded to the result's type before C is added.
 double toleranceOf(const Types& types, int k) {
-  return toleranceFor(k, types.least) * (types.input == CUDA_R_8I ? 128 * 128 : 1);
+  return (toleranceFor(k, types.least) + epsilonOf(types.output) * sqrt(k)) *
+         (types.input == CUDA_R_8I ? 128 * 128 : 1);
 }
 
 Number productOf(Matrix& a, Matrix& b, int k, int i, int j, int member) {
@@ -70,7 +72,8 @@ void multiply(int index, bool mixed) {
   Matrix c({m, n, CUBLAS_OP_N, {}, batch, t.output, aligned});
   if (form == Grouped) cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST), scalarsOnDevice = false;
   Scalar alpha(t.scale), beta(t.scale);
-  if (alpha.value == 0.0 && !scalarsOnDevice) a.poison();
+  // NVIDIA's library reads A regardless when it comes in an array.
+  if (alpha.value == 0.0 && !scalarsOnDevice && (form == Single || form == Strided)) a.poison();
   if (beta.value == 0.0) c.poison();
   Pointer A = a.data(), B = b.data(), C = c.data(), F = alpha.data(), G = beta.data();
   bool half = t.compute == CUBLAS_COMPUTE_16F && oneIn(2), done = false;
@@ -180,11 +183,14 @@ void multiplyWithEpilogue(int index) {
   set(CUBLASLT_MATMUL_DESC_TRANSB, opB);
   set(CUBLASLT_MATMUL_DESC_POINTER_MODE, int{scalarsOnDevice});
   set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-  set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.data());
-  set(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE, bias.stride);
-  set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, bits ? mask.data() : aux.data());
-  set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, bits ? maskLd : aux.ld);
-  set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE, bits ? maskStride : aux.stride);
+  // NVIDIA's library refuses what the epilogue has no use for.
+  if (inputSums || epilogue & (kBias | kSums)) set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.data());
+  if (epilogue & kBias && s.batch > 1) set(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE, bias.stride);
+  if (epilogue & kAux) {
+    set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, bits ? mask.data() : aux.data());
+    set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, bits ? maskLd : aux.ld);
+    if (s.batch > 1) set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE, bits ? maskStride : aux.stride);
+  }
 
   cublasLtMatmulPreference_t preference;
   cublasLtMatmulPreferenceCreate(&preference);
