@@ -2,8 +2,8 @@
  * not. Both take a handle before the parameters that are listed. */
 #include "batched_solvers.h"
 #include "gemm.h"
-#include "least_squares.h"
 #include "level1.h"
 #include "level2.h"
 #include "level3.h"
 #include "transfers.h"
+#include "unsupported.h"
