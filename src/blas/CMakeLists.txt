@@ -44,3 +44,9 @@ target_link_libraries(heddle_cublas_cpu PRIVATE heddle_library ${OPENBLAS_ARCHIV
 target_link_options(heddle_cublas_cpu PRIVATE LINKER:--exclude-libs,ALL LINKER:--wrap=getenv LINKER:--strip-all
   LINKER:-z,noexecstack LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/cpu/private_copy.ld)
 add_dependencies(heddle_cublas heddle_cublas_cpu)
+
+# OpenBLAS's licence asks that copies carry it.
+set(licence /usr/share/doc/libopenblas-dev/copyright)
+if(EXISTS ${licence})
+  configure_file(${licence} ${HEDDLE_TOOLKIT}/share/heddle/OpenBLAS-copyright COPYONLY)
+endif()
