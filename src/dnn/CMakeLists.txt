@@ -5,7 +5,8 @@ set(together
   api/arithmetic.cpp api/batch_norm.cpp api/boundary.cpp api/convolution.cpp api/convolution_algorithms.cpp
   api/handle.cpp api/layers.cpp api/pooling.cpp api/rnn.cpp api/rnn_v7.cpp api/tensor.cpp
   cpu/convolution.cpp gpu/plans.cpp rnn.cpp session.cpp tensor.cpp)
-add_library(heddle_cudnn SHARED ${together} api/unsupported.cpp gpu/convolution.cpp)
+add_library(heddle_cudnn SHARED ${together} api/unsupported.cpp gpu/convolution.cpp
+  gpu/tuned_convolution.cpp)
 set_source_files_properties(${together} PROPERTIES UNITY_GROUP together)
 set_target_properties(heddle_cudnn PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 heddle_kernels(heddle_cudnn SOURCES
@@ -16,7 +17,7 @@ heddle_kernels(heddle_cudnn SOURCES gpu/pooling.cu
   FLAGS -gencode arch=compute_75,code=compute_75 -gencode arch=compute_80,code=compute_80)
 heddle_expose_headers(heddle_cudnn PRIVATE)
 heddle_api_lists(heddle_cudnn dnn STATUS cudnnStatus_t HEADERS ${headers})
-target_link_libraries(heddle_cudnn PRIVATE heddle_library heddle_cublas)
+target_link_libraries(heddle_cudnn PRIVATE heddle_tiles heddle_cublas)
 heddle_toolkit_library(heddle_cudnn LINK_NAME cudnn)
 heddle_coverage_page(cudnn-coverage STATUS cudnnStatus_t HEADERS ${headers} SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/api)
 

@@ -112,10 +112,10 @@ void checkRandomConvolution(Pass pass, int seed) {
   // The workspace that a rehearsal asks for is enough, and a larger GPU gets other plans.
   tiles::Gpu gpu{90, dice.between(1, 16)};
   tiles::Queue rehearsal = tiles::Queue::rehearsal(gpu);
-  ASSERT_TRUE(gpu::queueTunedConvolution(p, rehearsal));
+  ASSERT_TRUE(queueTunedConvolution(p, rehearsal));
   Buffer workspace(Type::Half, rehearsal.bytesTaken() / 2 + 1, dice);
   tiles::Queue queue(nullptr, workspace.at(0), rehearsal.bytesTaken(), gpu);
-  ASSERT_TRUE(gpu::queueTunedConvolution(p, queue));
+  ASSERT_TRUE(queueTunedConvolution(p, queue));
   EXPECT_EQ(queue.bytesTaken(), rehearsal.bytesTaken());
   output.expectOnDevice();
 }

@@ -63,6 +63,7 @@ struct ConvolutionShapes {
 void runConvolution(cudnnHandle_t handle, ConvolutionProblem problem, int algorithm, const void* alpha,
                     const void* beta) {
   requireAlgorithm(problem.pass, algorithm);
+  if (algorithm == kWithoutWorkspace) problem.workspaceBytes = 0;
   problem.alpha = factorOf(alpha, problem.type, "alpha");
   problem.beta = factorOf(beta, problem.type, "beta");
   convolve(problem, sessionOf(handle));

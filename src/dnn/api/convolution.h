@@ -21,6 +21,7 @@ ConvolutionProblem problemOf(const ConvolutionDescriptors& descriptors);
 ConvolutionProblem problemOf(const ConvolutionDescriptors& descriptors, const void* x, const void* w,
                              const void* y, void* workspace, size_t workspaceBytes);
 
+constexpr int kWithoutWorkspace = 0;
 int algorithmCount(Pass pass);
 void requireAlgorithm(Pass pass, int algorithm);
 

@@ -10,7 +10,7 @@
 namespace heddle::dnn {
 namespace {
 
-constexpr int kWithoutWorkspace = 0, kPreferred = 1;
+constexpr int kPreferred = 1;
 
 size_t workspaceOf(const ConvolutionProblem& problem, int algorithm) {
   requireAlgorithm(problem.pass, algorithm);

@@ -14,7 +14,7 @@
 #include "tiles/multiply.h"
 #include "tiles/repack.h"
 
-namespace heddle::dnn::gpu {
+namespace heddle::dnn {
 namespace {
 
 using Pass = ConvolutionProblem::Pass;
@@ -263,4 +263,4 @@ bool queueTunedConvolution(const ConvolutionProblem& problem, tiles::Queue& queu
   return true;
 }
 
-}  // namespace heddle::dnn::gpu
+}  // namespace heddle::dnn
