@@ -90,7 +90,8 @@ MemorySpace spaceOf(const Block& block, uint64_t address) {
 }
 
 // A copy to local memory is not yet a use.
-[[gnu::noinline]] void deliverUndefined(const Block& block, Probe probe) {
+[[gnu::noinline]] void deliverUndefined(const Block& block, const Probe& given) {
+  Probe probe = given;
   uint32_t lanes = std::exchange(probe.lanes, 0);
   forEachLane(lanes, [&](unsigned lane) {
     MemorySpace space = probe.site.space;
@@ -101,50 +102,59 @@ MemorySpace spaceOf(const Block& block, uint64_t address) {
     block.observer->storedUndefined(probe, block.sites[probe.operands[1][std::countr_zero(probe.lanes)] - 1]);
 }
 
-[[gnu::always_inline]] inline void dispatch(BlockState* state, uint32_t thread, uint32_t lanes, uint32_t site,
-                                            ProbeMoment moment, Operands* operands) {
-  const Block& block = Block::of(state);
-  Probe probe{block.sites[site], thread / kWarpSize, lanes & block.sites[site].lanes, operands};
-  if (!probe.lanes) return;
-  if (moment == ProbeMoment::After) return block.observer->passed(probe);
-  if (moment == ProbeMoment::Undefined) return deliverUndefined(block, probe);
-  if (probe.site.kind > ProbeSite::Kind::Atomic) return block.observer->reached(probe);
-
-  Access access = measure(probe, probe.site.space, operands[0]);
+[[gnu::always_inline]] inline void dispatch(const Block& block, const Probe& probe, Operands& addresses) {
+  Access access = measure(probe, probe.site.space, addresses);
   if (access.space != MemorySpace::Generic) return block.observer->accessed(access);
   access.space = spaceOf(block, access.lowest);
   if (static_cast<uint64_t>(access.highest) - access.lowest > kReach ||
       access.space != spaceOf(block, access.highest))
     return deliverApart(block, probe);
-  deliver(block, access, operands[0]);
+  deliver(block, access, addresses);
 }
 
-void probeWarp(BlockState* block, uint32_t thread, uint32_t lanes, uint32_t site, ProbeMoment moment,
-               Operands* operands) {
-  dispatch(block, thread, lanes, site, moment, operands);
+[[gnu::noinline]] void probeAccess(const Block& block, const ProbeSite& site, uint32_t warp, uint32_t lanes,
+                                   Operands* operands) {
+  dispatch(block, {site, warp, lanes, operands}, operands[0]);
 }
 
 #if defined(__x86_64__)
-[[gnu::target("avx2,bmi")]] void probeWarpWithAvx2(BlockState* block, uint32_t thread, uint32_t lanes,
-                                                   uint32_t site, ProbeMoment moment, Operands* operands) {
-  dispatch(block, thread, lanes, site, moment, operands);
+[[gnu::noinline, gnu::target("avx2,bmi")]] void probeAccessWithAvx2(const Block& block, const ProbeSite& site,
+                                                                    uint32_t warp, uint32_t lanes,
+                                                                    Operands* operands) {
+  dispatch(block, {site, warp, lanes, operands}, operands[0]);
 }
 #endif
+
+// Accesses are apart, so that the other probes do not pay for their large frame.
+template <auto kProbeAccess>
+void probeWarp(BlockState* state, uint32_t thread, uint32_t lanes, uint32_t index, ProbeMoment moment,
+               Operands* operands) {
+  const Block& block = Block::of(state);
+  const ProbeSite& site = block.sites[index];
+  if (!(lanes &= site.lanes)) return;
+  if (site.kind <= ProbeSite::Kind::Atomic && moment <= ProbeMoment::Write)
+    return kProbeAccess(block, site, thread / kWarpSize, lanes, operands);
+  Probe probe{site, thread / kWarpSize, lanes, operands};
+  if (moment == ProbeMoment::After) return block.observer->passed(probe);
+  if (moment == ProbeMoment::Undefined) return deliverUndefined(block, probe);
+  block.observer->reached(probe);
+}
 
 void probeThread(BlockState* block, uint32_t thread, uint32_t site, ProbeMoment moment, uint64_t first,
                  uint64_t second) {
   Operands operands[Probe::kOperands];
   operands[0][thread % kWarpSize] = first;
   operands[1][thread % kWarpSize] = second;
-  probeWarp(block, thread, 1u << thread % kWarpSize, site, moment, operands);
+  probeWarp<probeAccess>(block, thread, 1u << thread % kWarpSize, site, moment, operands);
 }
 
 }  // namespace
 
 std::vector<RuntimeFunction> probeFunctions() {
-  auto* forWarps = probeWarp;
+  auto* forWarps = &probeWarp<probeAccess>;
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) forWarps = probeWarpWithAvx2;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
+    forWarps = &probeWarp<probeAccessWithAvx2>;
 #endif
   return {{"probeWarp", forWarps}, {"probeThread", probeThread}};
 }

@@ -85,23 +85,23 @@ AccessCost globalCost(const uint64_t* addresses, unsigned width) {
   auto ideal = std::min<unsigned>((distinct * width + kSectorBytes - 1) / kSectorBytes, sectors);
   uint32_t leaders = 0;
   for (unsigned lane = 0; lane < kLanes; ++lane) leaders |= uint32_t{novelty[lane] >= kSectorBytes} << lane;
-  return {sectors, static_cast<uint8_t>(ideal), countAtLeast(novelty, kLineBytes), distinct, leaders};
+  return {sectors, static_cast<uint8_t>(ideal), countAtLeast(novelty, kLineBytes), leaders};
 }
 
 AccessCost sharedCost(const uint64_t* addresses, uint32_t lanes, unsigned width, bool stores) {
+  if (width > kBankBytes) return inGroups(addresses, lanes, width, !stores);
   LaneWords novelty;
   findNovelty(addresses, novelty.data());
-  AccessCost result{.ideal = 1};
-  if (width <= kBankBytes) {
-    uint8_t depth[kBanks] = {};
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-      depth[addresses[lane] / kBankBytes % kBanks] += novelty[lane] >= kBankBytes;
-    result.cost = *std::max_element(depth, depth + kBanks);
-  } else {
-    result = inGroups(addresses, lanes, width, !stores);
-  }
-  result.addresses = countAtLeast(novelty, 1);
-  return result;
+  uint8_t depth[kBanks] = {};
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    depth[addresses[lane] / kBankBytes % kBanks] += novelty[lane] >= kBankBytes;
+  return {std::ranges::max(depth), 1};
+}
+
+AccessCost atomicCost(const uint64_t* addresses, uint32_t lanes) {
+  LaneWords novelty;
+  findNovelty(addresses, novelty.data());
+  return {static_cast<uint8_t>(std::popcount(lanes)), countAtLeast(novelty, 1)};
 }
 
 AccessCost matrixCost(const uint64_t* addresses, uint32_t lanes) {

@@ -1,13 +1,12 @@
 #include "profile/collect/progress.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
-#include <thread>
+
 #include <utility>
 
+#include "profile/collect/ticker.h"
 #include "support/format.h"
 #include "support/settings.h"
 
@@ -24,12 +23,9 @@ void Progress::started(std::shared_ptr<Launch> launch) {
   std::lock_guard lock(mutex_);
   latest_ = std::move(launch);
   if (launches_++ || !::isatty(STDERR_FILENO) || setting("TERM") == "dumb") return;
-  std::thread([this] {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, nullptr);
-    for (std::this_thread::sleep_for(1s);; std::this_thread::sleep_for(200ms)) draw();
-  }).detach();
+  startTicking([this, from = std::chrono::steady_clock::now() + 1s] {
+    if (std::chrono::steady_clock::now() >= from) draw();
+  });
 }
 
 void Progress::draw() {

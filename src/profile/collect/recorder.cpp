@@ -1,11 +1,13 @@
 #include "profile/collect/recorder.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <utility>
 
+#include "profile/collect/ticker.h"
 #include "profile/trace/trace_file.h"
 #include "support/format.h"
 #include "support/log.h"
@@ -26,14 +28,19 @@ uint32_t threadNumber() {
 }  // namespace
 
 Recorder& Recorder::instance() {
-  static Recorder& recorder = *new Recorder;
-  return recorder;
+  static Recorder* recorder = [] {
+    // A forked child starts a trace of its own.
+    ::pthread_atfork(nullptr, nullptr, [] { recorder = new Recorder; });
+    std::atexit([] { instance().finish(); });
+    return new Recorder;
+  }();
+  return *recorder;
 }
 
-Recorder::Recorder() : process_(::getpid()) {
+Recorder::Recorder() {
   // The names sort in the order in which processes started.
-  if (auto folder = setting(kFolderVariable)) path_ = format("{}/{:020}-{}.trace", *folder, now(), process_);
-  std::atexit([] { instance().finish(); });
+  if (auto folder = setting(kFolderVariable))
+    path_ = format("{}/{:020}-{}.trace", *folder, now(), ::getpid());
 }
 
 void Recorder::connect(bool measures, std::function<void()> finishing) {
@@ -41,10 +48,16 @@ void Recorder::connect(bool measures, std::function<void()> finishing) {
   finishing_ = std::move(finishing);
   // Again, so as to come before the driver's own handlers.
   std::atexit([] { instance().finish(); });
+  // A program that is stopped in a long wait loses only the work that was running.
+  startTicking([this] {
+    if (exiting_) return;
+    retire();
+    std::lock_guard lock(mutex_);
+    flush();
+  });
 }
 
 void Recorder::finish() {
-  if (::getpid() != process_) return;
   exiting_ = true;
   retire();
 }
@@ -95,17 +108,13 @@ void Recorder::addWork(Activity* activity, WorkRecord work) {
   activity->work.push_back(std::move(work));
   // A graph's loop or a parent grid may go on adding for a long time.
   if (activity->written || (activity->returned && activity == queue_.front().get())) writeOut(*activity);
-  // The program may be about to crash, or be stopped.
-  if (queue_.size() <= 1) flush();
 }
 
 bool Recorder::retire(bool waits) {
   waits |= exiting_;
-  std::unique_lock turn(retiring_, std::defer_lock);
-  if (waits)
-    turn.lock();
-  else if (!turn.try_lock())
-    return false;
+  if (!waits && waiters_) return false;
+  waiters_ += waits;
+  std::unique_lock turn(retiring_);
 
   std::unique_lock lock(mutex_);
   while (!queue_.empty() && queue_.front()->returned) {
@@ -124,6 +133,7 @@ bool Recorder::retire(bool waits) {
   bool isEmpty = queue_.empty();
   lock.unlock();
   turn.unlock();
+  waiters_ -= waits;
   if (exiting_ && finishing_) finishing_();
   lock.lock();
   if (isEmpty || exiting_) flush();
@@ -143,7 +153,7 @@ void Recorder::append(Record record) {
 
 // The file is not kept open, since programs close descriptors that they do not know.
 void Recorder::flush() {
-  if (!unwritten_.empty() && !path_.empty() && ::getpid() == process_) {
+  if (!unwritten_.empty() && !path_.empty()) {
     int file = ::open(path_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     std::string_view rest = unwritten_;
     for (ssize_t written;

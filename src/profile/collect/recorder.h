@@ -2,8 +2,6 @@
 // the program's order, each followed by its work.
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
 #include <deque>
 #include <functional>
@@ -60,11 +58,12 @@ class Recorder {
   std::deque<std::shared_ptr<Activity>> queue_;
   std::string unwritten_;
   std::string path_;
-  pid_t process_;
+
   uint32_t kernels_ = 0;
   bool measures_ = false;
   std::function<void()> finishing_;
   std::atomic<bool> exiting_ = false;
+  std::atomic<int> waiters_ = 0;  // threads in retire() that may stay long
 };
 
 // The activity of the call that this thread is in, if it queues work.

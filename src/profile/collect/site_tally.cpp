@@ -139,11 +139,13 @@ void SiteTally::price(const cpu::Access& access, Pattern::Priced& priced, unsign
         isNarrow ? sectorsFrom(addresses, static_cast<uint64_t>(access.lowest) / kSectorBytes) : 0;
   } else if (isMatrix_) {
     cost = matrixCost(addresses, access.lanes);
-  } else {
+  } else if (use_ != Footprint::Updated) {
     cost = sharedCost(addresses, access.lanes, width, access.site.kind != SiteKind::Load);
   }
-  if (access.site.kind == SiteKind::Atomic)
-    cost.cost = std::popcount(access.lanes), cost.ideal = cost.addresses;
+  if (use_ == Footprint::Updated) {
+    AccessCost turns = atomicCost(addresses, access.lanes);
+    cost.cost = turns.cost, cost.ideal = turns.ideal;
+  }
 
   Pattern& pattern = pattern_[0];
   if (!Sample::isWorse(cost.cost, cost.ideal, pattern.worst)) return;

@@ -150,7 +150,8 @@ class KernelFindings {
           format("double-precision arithmetic, which this GPU does {:.0f} times slower than single",
                  card_.fp32 / card_.fp64),
           "if float is enough, use it, and write constants as 0.5f and not 0.5");
-    if (20 * counters[LocalRequests] > all[Instructions] && 4 * counters[LocalRequests] >= all[LocalRequests])
+    if (counters[LocalRequests] >= 1000 && 20 * counters[LocalRequests] > all[Instructions] &&
+        4 * counters[LocalRequests] >= all[LocalRequests])
       add("local-memory", secondsFor(LocalRequests, counters[LocalRequests]),
           "an array lives in local memory and not in registers",
           "index it only with constants, as unrolled loops do, or move it to shared memory");

@@ -109,7 +109,7 @@ std::string describeFinding(const Finding& finding, size_t rank) {
 
 std::string summarize(const Profile& profile) {
   if (rankKernels(profile).empty() && profile.transfers.empty())
-    return format("heddle profile: {} launched no kernel and made no copy\n", printable(profile.program));
+    return format("heddle profile: {} completed no kernel and no copy\n", printable(profile.program));
   std::string text =
       profile.isMeasured()
           ? format("heddle profile: {}, measured on {}. With --gpu, it is counted line by line on the CPU.\n",
