@@ -183,7 +183,8 @@ class KernelFindings {
       add("small-grid", seconds * (1 - ratio(launch.blocks(), card_.multiprocessors)),
           format("{} for {} multiprocessors, so most of the GPU is idle",
                  countText(launch.blocks(), "block", "blocks"), card_.multiprocessors),
-          "divide the work among more blocks, as a grid-stride loop does");
+          "divide the work among more blocks (if the grid follows multiProcessorCount, it will be larger on "
+          "a GPU)");
     else if (isLong && fraction <= 0.5 && kernel_.estimate.share == 1 &&
              (fraction <= 0.25 || kernel_.demands.busiest() == Demands::Latency))
       add("low-occupancy", (1 - fraction) * kernel_.demands.seconds[Demands::Latency],

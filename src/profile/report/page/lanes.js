@@ -86,6 +86,6 @@ function describeAccess(access) {
     shared ? bankPicture(access) : sectorPicture(access),
     html("p", { class: "quiet small" }, shared
       ? "Columns are banks and numbers are lanes. Each row is one wavefront; conflicts add the orange ones."
-      : "Rows are 128-byte lines and numbers are lanes. The tinted bytes are moved for nothing."),
+      : "Rows are 128-byte lines and numbers are lanes. Tinted bytes move for nothing."),
   ];
 }

@@ -15,7 +15,8 @@ function occupancyCard(kernel) {
   return html("div", { class: "card" },
     html("h3", {}, `Occupancy ${kernel.registers_are_estimated ? "~" : ""}${percent(fraction)}, limited by ${limiter}`),
     html("p", { class: "quiet small" },
-      `${shape(kernel.grid)} blocks of ${shape(kernel.block)} threads, with ${registersOf(kernel)} registers each and `,
+      `${kernel.launches > 1 ? "The longest launch has grid" : "Grid"} ${shape(kernel.grid)}, block ${shape(kernel.block)}, `,
+      `${registersOf(kernel)} registers a thread and `,
       `${fullCount(kernel.static_shared_bytes + kernel.dynamic_shared_bytes)} bytes of shared memory. `,
       `A multiprocessor holds ${plural(blocks, "block")}, or ${plural(warps, "warp")}. It has room for:`),
     barChart(Object.entries(allowed).map(([name, count]) => [`by ${name}`, count]), allowed.blocks, (name) => name === `by ${limiter}`,
@@ -71,9 +72,11 @@ function findingsSection() {
 function timelineSection() {
   const card = (headings, rows) => rows.length > 0 && html("div", { class: "card flush", style: "max-height: 330px" }, table(headings, rows));
   return html("section", { id: "timeline" }, html("h2", {}, profile.measured ? "Timeline" : "Estimated timeline"), timeline(),
-    html("div", { class: "cards" },
+    html("div", { class: "cards wide" },
       card(["copies and other work", "count", "size", "time"], profile.transfer_totals.map((total) => tableRow([
-        total.name, fullCount(total.count), (["copy", "fill"].includes(total.kind) ? "" : about) + sizeText(total.bytes), about + timeText(secondsOf(total))]))),
+        total.name, fullCount(total.count),
+        total.bytes ? (["copy", "fill"].includes(total.kind) ? "" : about) + sizeText(total.bytes) : "–",
+        about + timeText(secondsOf(total))]))),
       card(["NVTX range", "count", "on the host", "its work on the GPU"], profile.ranges.map((range) => tableRow([
         range.name, fullCount(range.count), about + timeText(secondsOf(range)), about + timeText(secondsOf(range, "device_seconds"))])))));
 }

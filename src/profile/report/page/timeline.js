@@ -3,7 +3,10 @@ function timeline() {
   const LEFT = 150, HEIGHT = 22, AXIS = 24, rows = profile.timeline, picture = svg("svg", { class: "timeline", height: AXIS + rows.length * HEIGHT + 6 });
   const bars = rows.flatMap((row) => row.bars);
   const whole = [bars.reduce((least, bar) => Math.min(least, bar[2]), Infinity), secondsOf(profile)];
-  let [from, to] = whole, pressed = null;
+  // It opens on the device's work, and leaves out the program's start.
+  const firstWork = bars.reduce((least, bar) => (bar[1] === "nvtx" ? least : Math.min(least, bar[2])), Infinity);
+  let from = firstWork < whole[1] ? Math.max(firstWork - (whole[1] - firstWork) / 50, whole[0]) : whole[0];
+  let to = whole[1], pressed = null;
   const width = () => Math.max(picture.clientWidth - LEFT - 12, 50);
   const x = (time) => LEFT + ((time - from) / (to - from || 1)) * width();
   const pointed = (event) => from + ((event.clientX - picture.getBoundingClientRect().left - LEFT) / width()) * (to - from);
