@@ -24,7 +24,8 @@ constexpr Subcommand kSubcommands[] = {
      "SOURCES...|PROGRAM [-- ARGS]",
      "Run on the CPU device, and report the bugs that a GPU hides."},
     {"profile", profile,
-     "[--gpu t4|a100|h100|rtx4090] [--registers N] [--json FILE] [--html FILE] [--trace FILE] [nvcc flags] "
+     "[--gpu t4|a100|h100|rtx4090] [--registers N] [--json FILE] [--html FILE] [--trace FILE] [--timeout "
+     "SECONDS] [nvcc flags] "
      "SOURCES...|PROGRAM [-- ARGS]",
      "Show how the kernels would behave on a GPU, line by line; on a GPU, measure them."},
     {"debug", debug, "[nvcc flags] SOURCES...|PROGRAM [-- ARGS]",

@@ -53,6 +53,9 @@ __global__ void hungry(float* out) {
 __global__ void child(float* out) { out[threadIdx.x] = 1; }
 __global__ void parent(float* out) { child<<<1, 64>>>(out); }
 
+__device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+__global__ void recursive(float* out, int n) { out[threadIdx.x] = fibonacci(n); }
+
 __global__ void tick(float* out) { *out += 1; }
 
 int main(int count, char** arguments) {
@@ -85,6 +88,7 @@ int main(int count, char** arguments) {
     doubles<<<256, 256>>>(reinterpret_cast<double*>(data));
     cudaFuncSetAttribute(hungry, cudaFuncAttributeMaxDynamicSharedMemorySize, 100 << 10);
     hungry<<<2, 64, 100 << 10>>>(data);
+    recursive<<<1, 32>>>(data, 6);
     parent<<<1, 1>>>(data);
   }
   return cudaDeviceReset();

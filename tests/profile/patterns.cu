@@ -1,4 +1,5 @@
-// Kernels with different access patterns and widths. patterns.csv has what Nsight Compute counted for them.
+// Kernels with different access patterns and widths. patterns.csv has what Nsight Compute 2025.3 counted for
+// them on an H100, built by Heddle with -arch=sm_90; docs/profile.md names the metrics.
 #include <cuda_pipeline.h>
 #include <mma.h>
 

@@ -174,6 +174,7 @@ def test_findings_name_their_lines(profile):
     } == expected
     assert (report["findings"][0]["kind"], report["findings"][0]["kernel"]) == ("does-not-fit", "hungry")
     assert result.stderr.count("try: ") == 3
+    assert re.findall(r"note: `(\w+)` calls recursive", result.stderr) == ["recursive"]
 
     assert [launch["kernel"] for launch in report["launches"][-2:]] == ["parent", "child"]
     members = by_kernel(report)["members"]

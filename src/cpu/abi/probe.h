@@ -92,6 +92,7 @@ struct Probe {
   uint32_t warp;
   uint32_t lanes;  // never none. Code that is run one thread at a time reports one lane at a time.
   const uint64_t (*operands)[kWarpSize];  // meaningless in the other lanes
+  bool alone = false;                     // it comes from such code. Not set for accesses.
 };
 
 // Global and constant addresses are generic ones. Shared and local ones are signed offsets in the block's or

@@ -126,7 +126,7 @@ MemorySpace spaceOf(const Block& block, uint64_t address) {
 #endif
 
 // Accesses are apart, so that the other probes do not pay for their large frame.
-template <auto kProbeAccess>
+template <auto kProbeAccess, bool kAlone = false>
 void probeWarp(BlockState* state, uint32_t thread, uint32_t lanes, uint32_t index, ProbeMoment moment,
                Operands* operands) {
   const Block& block = Block::of(state);
@@ -134,7 +134,7 @@ void probeWarp(BlockState* state, uint32_t thread, uint32_t lanes, uint32_t inde
   if (!(lanes &= site.lanes)) return;
   if (site.kind <= ProbeSite::Kind::Atomic && moment <= ProbeMoment::Write)
     return kProbeAccess(block, site, thread / kWarpSize, lanes, operands);
-  Probe probe{site, thread / kWarpSize, lanes, operands};
+  Probe probe{site, thread / kWarpSize, lanes, operands, kAlone};
   if (moment == ProbeMoment::After) return block.observer->passed(probe);
   if (moment == ProbeMoment::Undefined) return deliverUndefined(block, probe);
   block.observer->reached(probe);
@@ -145,7 +145,7 @@ void probeThread(BlockState* block, uint32_t thread, uint32_t site, ProbeMoment 
   Operands operands[Probe::kOperands];
   operands[0][thread % kWarpSize] = first;
   operands[1][thread % kWarpSize] = second;
-  probeWarp<probeAccess>(block, thread, 1u << thread % kWarpSize, site, moment, operands);
+  probeWarp<probeAccess, true>(block, thread, 1u << thread % kWarpSize, site, moment, operands);
 }
 
 }  // namespace

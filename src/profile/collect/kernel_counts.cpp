@@ -58,7 +58,7 @@ KernelCounts::KernelCounts(const cpu::KernelCode& code, KernelRecord resources) 
   resources.name = probes.kernel->name;
   resources.registers = estimateRegisters(*probes.kernel);
   resources.barriers = barriersOf(probes);
-  resources.stepped = code.plan.schedule == cpu::Schedule::Stepped;
+
   number_ = Recorder::instance().addKernel(std::move(resources));
 
   std::set<const ptx::Function*> examined;
@@ -96,6 +96,7 @@ void KernelCounts::describeBlock(const cpu::ProbeSite& probe, Site& site) {
   for (const ptx::Instruction& instruction : std::span(probe.instruction, probe.instructions))
     mixes[lineOf(*probe.function, instruction)].add(instruction);
   for (const auto& [line, mix] : mixes) {
+    site.terms.push_back({line, SiteTally::Alone, LoneInstructions, mix.perWarp[Instructions]});
     for (uint8_t i = 0; i < kCounters; ++i) {
       if (mix.perWarp[i]) site.terms.push_back({line, SiteTally::Runs, Counter{i}, mix.perWarp[i]});
       if (mix.perLane[i]) site.terms.push_back({line, SiteTally::Lanes, Counter{i}, mix.perLane[i]});

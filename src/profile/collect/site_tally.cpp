@@ -65,6 +65,7 @@ SiteTally::SiteTally(const cpu::ProbeSite& site, MergedAccess merged)
 
 void SiteTally::reached(const cpu::Probe& probe) {
   ++slots[Runs];
+  slots[Alone] += probe.alone;
   if (probe.site.kind == SiteKind::Branch)
     slots[Splits] += splits(probe.operands[0], probe.lanes);
   else

@@ -21,6 +21,7 @@ class SiteTally {
     Runs = 0,
     Lanes = 1,
     Splits = 2,
+    Alone = 3,
     Global = 0,
     Shared = 3,
     Lines = 6,

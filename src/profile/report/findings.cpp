@@ -61,8 +61,9 @@ class KernelFindings {
 
   void find() {
     findInLaunch();
-    if (kernel_.record.stepped) return;
+
     for (const auto& [place, line] : kernel_.lines) {
+      if (line.counters[LoneInstructions]) continue;
       place_ = place;
       for (const Sample& sample : line.samples) findInAccesses(line.counters, sample);
       findInCode(line.counters);
@@ -135,7 +136,7 @@ class KernelFindings {
     uint32_t threads = kernel_.launch.threads();
     double lanes = ratio(all[ActiveLanes], all[Instructions]), possible = ratio(threads, (threads + 31) / 32);
     if (double divergent = ratio(counters[DivergentBranches], counters[Branches]);
-        divergent >= 0.1 && lanes < 0.8 * possible)
+        divergent >= 0.1 && !all[LoneInstructions] && lanes < 0.8 * possible)
       add("divergence",
           secondsFor(IssueSlots, all[IssueSlots]) * (1 - lanes / possible) *
               ratio(counters[DivergentBranches], all[DivergentBranches]),

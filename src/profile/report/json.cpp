@@ -77,7 +77,7 @@ Json describeKernel(const Profile& profile, const Kernel& kernel) {
   json[timed(profile, "seconds")] = kernel.total.seconds;
   addShape(json, profile, kernel.record, kernel.launch, profile.isMeasured() ? nullptr : &kernel.estimate);
   if (profile.isMeasured()) return json;
-  json["counted_by_warp"] = !kernel.record.stepped;
+
   addCounters(json, kernel.counters);
   addRoofline(json, kernel.counters, kernel.total.bytes, kernel.total.seconds, kernel.demands);
   for (size_t i = 0; i < Demands::kParts; ++i)

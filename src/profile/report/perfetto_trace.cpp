@@ -17,17 +17,16 @@ class PerfettoTrace final : public Report {
 
   void add(const Span& span) override {
     bool onDevice = span.track == Span::Track::Stream;
-    // A thread's slices must nest, which waits and ranges of different domains need not.
-    uint64_t thread = onDevice ? span.lane + 1
-                               : Span::kDeviceLanes * 64 + 2 * span.lane + (span.track == Span::Track::Calls);
+    auto [thread, isNew] =
+        threads_.try_emplace({span.process, span.track, span.lane}, 1000 + threads_.size());
     Json event;
     event["pid"] = 2 * span.process + (onDevice ? 1 : 2);
-    event["tid"] = thread;
+    event["tid"] = thread->second;
     if (processes_.insert(2 * span.process + onDevice).second)
       name(
           event, "process_name",
           format("{}{}", onDevice ? profile_.device() : "host", profile_.isMeasured() ? "" : " (estimated)"));
-    if (threads_.emplace(span.process, thread).second)
+    if (isNew)
       name(event, "thread_name",
            format("{}{}", span.title, span.track == Span::Track::Ranges ? ", NVTX" : ""));
 
@@ -70,7 +69,7 @@ class PerfettoTrace final : public Report {
   const Profile& profile_;
   std::ostream& out_;
   std::set<uint32_t> processes_;
-  std::set<std::pair<uint32_t, uint64_t>> threads_;
+  std::map<std::tuple<uint32_t, Span::Track, uint64_t>, uint64_t> threads_;
   uint64_t ranges_ = 0;
   bool any_ = false;
 };

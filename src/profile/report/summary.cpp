@@ -65,9 +65,11 @@ std::string describeKernels(const Profile& profile) {
                              format("{:.0f}% ({})", 100 * occupancyOf(*profile.card, occupancy),
                                     kResourceNames[occupancy.limiter]),
                              Demands::kNames[kernel->demands.busiest()]});
-    if (kernel->record.stepped)
+    if (counters[LoneInstructions])
       notes += format(
-          "  note: `{}` ran one thread at a time, so its counts are of threads and not of warps\n", row[0]);
+          "  note: `{}` calls recursive or very large functions, whose counts are of threads and not of "
+          "warps\n",
+          row[0]);
     rows.push_back(std::move(row));
   }
   if (kernels.size() > kShownKernels) notes += format("  and {} more\n", kernels.size() - kShownKernels);

@@ -38,6 +38,7 @@ namespace heddle::profile {
   X(LocalRequests, local_requests)                           \
   X(Instructions, warp_instructions)                         \
   X(ActiveLanes, thread_instructions)                        \
+  X(LoneInstructions, instructions_counted_by_thread)        \
   X(IssueSlots, estimated_machine_instructions)              \
   X(Branches, branches)                                      \
   X(DivergentBranches, divergent_branches)                   \

@@ -30,9 +30,8 @@ struct GpuRecord {
 struct KernelRecord {
   std::string name;  // mangled
   uint32_t registers = 0, sharedBytes = 0, localBytes = 0, barriers = 0;
-  bool stepped = false;  // its threads ran one at a time, so each access was counted as a warp's
 
-  auto fields() { return std::tie(name, registers, sharedBytes, localBytes, barriers, stepped); }
+  auto fields() { return std::tie(name, registers, sharedBytes, localBytes, barriers); }
 };
 
 // One warp's access.

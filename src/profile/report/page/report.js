@@ -36,7 +36,8 @@ function chooseKernel(kernel, place) {
   kernelPanel.replaceChildren();
   fill(kernelPanel, {}, [
     html("h2", { class: "mono", style: "font-size: 14px" }, kernel.signature),
-    !kernel.counted_by_warp && html("p", { class: "advice" }, "It ran one thread at a time, so its counts are of threads and not of warps."),
+    kernel.instructions_counted_by_thread > 0 && html("p", { class: "advice" },
+      "It calls recursive or very large functions, whose counts are of threads and not of warps."),
     sourceView(kernel, place),
     html("div", { class: "cards" }, busyCard(kernel), occupancyCard(kernel), html("div", { class: "card" }, roofline(kernel, chooseKernel))),
   ]);
