@@ -112,6 +112,15 @@ def test_other_builds_and_schedules(check, built, mode, schedule, case):
         assert ("build with -G" in result.stderr) == (mode == "-g")
 
 
+@pytest.mark.parametrize(
+    "case", ["local_into_next_array", "misaligned_vector", "shared_not_cleared", "padding_is_only_copied"]
+)
+def test_debug_build(check, built, case):
+    source = CHECK / "memory.cu"
+    assert_reports(check(built(source, "-G"), "--", case, "bug"), source, CASES[source][case])
+    assert_reports(check(built(source, "-G"), "--", case, "fixed"), source, [])
+
+
 def test_report_and_json(check, built):
     program = built(CHECK / "memory.cu")
     result = check(program, "--", "no_guard", "bug")

@@ -1,6 +1,7 @@
 #include "check/convergence.h"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "ptx/module.h"
@@ -28,6 +29,21 @@ bool liesBeyond(const cpu::ProbeSite& access, const cpu::ProbeSite& barrier) {
     const ptx::Label* target = each.opcode == "bra" ? each.operands[0].label : nullptr;
     return target && body.data() + target->position <= barrier.instruction;
   });
+}
+
+// Compiled, a return looks like a branch around the rest of the kernel, so only the source can tell.
+bool mayReturnEarly(const ptx::Function& kernel) {
+  auto last = std::ranges::find(kernel.body.rbegin(), kernel.body.rend(), "ret", &ptx::Instruction::opcode);
+  SourceLocation end = last == kernel.body.rend() ? SourceLocation{} : kernel.locate(*last);
+  std::ifstream source(end.file);
+  bool returns = true;
+  std::string line;
+  for (uint32_t number = 1; number <= end.line; ++number) {
+    if (!std::getline(source, line)) return true;
+    if (line.find("__global__") != std::string::npos) returns = false;
+    returns |= line.find("return") != std::string::npos || line.find("exit") != std::string::npos;
+  }
+  return returns;
 }
 
 uint32_t lanesWith(const std::array<uint32_t, kWarpSize>& masks, uint32_t mask) {
@@ -64,7 +80,8 @@ void Convergence::reachBarrier(const cpu::Probe& probe) {
 bool Convergence::passBarrier(const cpu::Probe& probe) {
   if (!isAtBarrier(probe)) return false;
   if (other_.site) reportDivergence();
-  if (arrived_ < launch_.task.kernel.block.count() && !diverged_) findSkippers();
+  if (arrived_ < launch_.task.kernel.block.count() && !diverged_ && mustBeAligned(*first_.site))
+    checkAbsentees();
   for (Warp& warp : std::span(warps_).first(warpCount_)) warp.atBarrier = warp.lastLanes = 0;
   arrived_ = 0;
   first_ = other_ = {};
@@ -90,10 +107,23 @@ void Convergence::reportDivergence() {
   report->help = kBarrierHelp;
 }
 
+void Convergence::checkAbsentees() {
+  if (!launch_.code.probes->optimized) findSkippers();
+  if (!mayReturnEarly_) mayReturnEarly_ = mayReturnEarly(*launch_.code.probes->kernel);
+  Report* report =
+      *mayReturnEarly_ ? nullptr : launch_.report(Kind::BarrierDivergence, *first_.site, first_.thread);
+  if (!report) return;
+  report->setWarning(true);
+  report->headline = format("only some threads of {} reach a barrier", launch_.task.describe());
+  report->label =
+      format("{} of the block's {} threads are here", arrived_, launch_.task.kernel.block.count());
+  report->notes = {"GPUs since Volta let it pass, because the others have ended by then"};
+  report->help = kBarrierHelp;
+}
+
 // A thread that returns early holds up no barrier. One that goes around it looks the same, until those that
 // waited come to code that it has run. The optimiser merges such code, so it is left alone.
 void Convergence::findSkippers() {
-  if (launch_.code.probes->optimized || !mustBeAligned(*first_.site)) return;
   auto warps = std::span(warps_).first(warpCount_);
   for (const Warp& warp : warps) {
     const cpu::ProbeSite* access = warp.lastAccess;
@@ -110,7 +140,7 @@ void Convergence::findSkippers() {
 void Convergence::reportSkipped() {
   Skip skip = std::exchange(skipped_, {});
   diverged_ = true;
-  Report* report = launch_.report(Kind::BarrierDivergence, *skip.waiter.site, skip.waiter.thread);
+  Report* report = launch_.report(Kind::BarrierDivergence, *skip.waiter.site, skip.waiter.thread, 1);
   if (!report) return;
   const SourceLocation& rejoined = launch_.siteOf(*skip.rejoined).location;
   report->headline =

@@ -1,6 +1,8 @@
 // Checks that the threads of one block meet where they should: at the same barrier, and as their masks say.
 #pragma once
 
+#include <optional>
+
 #include "check/launch.h"
 
 namespace heddle::check {
@@ -55,6 +57,7 @@ class Convergence {
   };
 
   void reportDivergence();
+  void checkAbsentees();
   void findSkippers();
   void reportSkipped();
   void reportMissing(const cpu::Probe& later, bool waits);
@@ -65,6 +68,7 @@ class Convergence {
   Arrival first_, other_;
   Skip skipped_;
   bool diverged_ = false;
+  std::optional<bool> mayReturnEarly_;
 };
 
 }  // namespace heddle::check

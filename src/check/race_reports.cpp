@@ -50,7 +50,11 @@ Verdict judgePair(const Conflict& conflict, const Site& earlier, const Site& own
   const Site &strong = earlier.strong ? earlier : own, &plain = earlier.strong ? own : earlier;
   if (!strong.strong) return kError;
   if (plain.action == Action::Read && strong.action == Action::Swap) return kFine;
-  if (plain.action == Action::Read && strong.action == Action::Settle)
+  // if (*top > 0 && (index = atomicSub(top, 1)) > 0) ...
+  constexpr uint32_t kLinesOfATest = 3;
+  bool guards = strong.answers && plain.location.file == strong.location.file &&
+                strong.location.line - plain.location.line <= kLinesOfATest;
+  if (plain.action == Action::Read && (strong.action == Action::Settle || guards))
     return warning("the plain read may see an old value; that is harmless only if an atomic then decides");
   if (&plain == &own ? conflict.afterFence : plain.manner == Site::Manner::AfterFence)
     return warning("write a flag that others poll with an atomic, or through a volatile pointer");

@@ -38,10 +38,11 @@ uint32_t Sites::numberOf(const cpu::ProbeSite& probe, Site::Manner manner) {
             .manner = manner,
             .isVolatile = probe.ordering == Volatile,
             .strong = probe.ordering != Weak || probe.use.compared,
+            .answers = probe.kind == ProbeKind::Atomic && probe.use.wanted,
             .blockScope = probe.scope == cpu::ProbeSite::Scope::Block,
             .inLibrary = file.isLibrary || (at.line && !at.column)};
   uint32_t traits = static_cast<uint32_t>(site.action) << 8 | static_cast<uint32_t>(manner) << 4 |
-                    site.isVolatile << 2 | site.strong << 1 | site.blockScope;
+                    site.answers << 3 | site.isVolatile << 2 | site.strong << 1 | site.blockScope;
   auto [number, fresh] = numbers_.try_emplace({line, at.column, traits}, 0);
   if (fresh && sites_.size() < 1u << kBits) {
     number->second = sites_.size();

@@ -24,7 +24,8 @@ struct Site {
   Action action = Action::Read;
   Manner manner = Manner::Plain;
   bool isVolatile = false;
-  bool strong = false;  // volatile or atomic, and so meant to meet other threads' accesses
+  bool strong = false;   // volatile or atomic, and so meant to meet other threads' accesses
+  bool answers = false;  // an atomic whose result is used
   bool blockScope = false;
   bool inLibrary = false;
 };

@@ -9,7 +9,8 @@ namespace heddle {
 
 // The folder that holds bin, include and lib64.
 inline const std::filesystem::path& toolkitRoot() {
-  static const std::filesystem::path root = ownBinary().parent_path().parent_path();
+  // Never destroyed: the checker asks after the static destructors.
+  static const auto& root = *new std::filesystem::path(ownBinary().parent_path().parent_path());
   return root;
 }
 
@@ -28,7 +29,7 @@ inline std::filesystem::path pythonFolder() { return toolkitRoot() / "share/hedd
 inline bool isToolkitHeader(const std::string& path) {
   return path.starts_with((toolkitRoot() / "include/").string()) || path.starts_with("/usr/include/") ||
          path.find("/include/cccl/") != std::string::npos ||
-         path.find("/include/heddle/") != std::string::npos;
+         path.find("/include/heddle/") != std::string::npos || path.find("/lib/clang/") != std::string::npos;
 }
 
 // Changes whenever the compiler, the headers or the device library do.

@@ -179,6 +179,7 @@ CASE(free_in_other_stream) {
 }
 
 CASE(leak) {
+  fill<<<1, 1>>>(Buffer<int>(1), 1, 0);
   for (int round = 0; round < 3; round++) {
     int* data;
     cudaMalloc(&data, 400);  // WARNING: leak
@@ -232,7 +233,9 @@ __global__ void staged(const int* in, int* out) {
   __syncthreads();
   out[threadIdx.x] = tile[31 - threadIdx.x] * 2;
 }
-CASE(undefined_through_shared) { staged<<<1, 32>>>(Buffer<int>(32, bug ? kUnwritten : kZeros), Buffer<int>(32)); }
+CASE(undefined_through_shared) {
+  staged<<<1, 32>>>(Buffer<int>(32, bug ? kUnwritten : kZeros), Buffer<int>(32));
+}
 
 __global__ void reversed(int* out, int written) {
   __shared__ int tile[32];
@@ -376,7 +379,9 @@ CASE(expected_errors) {
   cudaFree(nullptr);
 }
 
-__global__ void sample(cudaTextureObject_t texture, int* out) { out[INDEX] = tex1Dfetch<int>(texture, INDEX); }
+__global__ void sample(cudaTextureObject_t texture, int* out) {
+  out[INDEX] = tex1Dfetch<int>(texture, INDEX);
+}
 CASE(texture_of_a_buffer) {
   Buffer<int> texels(32, kCounting), out(32, kUnwritten);
   cudaResourceDesc resource = {cudaResourceTypeLinear};

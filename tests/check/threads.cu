@@ -331,3 +331,35 @@ __global__ void oppositeSides(int* out) {
   __syncthreads();
 }
 CASE(collectives_in_branches) { oppositeSides<<<1, 48>>>(Buffer<int>(48)); }
+
+__global__ void blockScan(int* out) {
+  __shared__ int sums[32];
+  int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  if (lane == 0) sums[warp] = 1;
+  __syncthreads();
+  if (warp == 0) {
+    int sum = sums[lane];
+    for (int d = 1; d < 32; d *= 2) {
+      int before = __shfl_up_sync(kAll, sum, d);
+      if (lane >= d) sum += before;
+    }
+    sums[lane] = sum;
+  }
+  __syncthreads();
+  out[threadIdx.x] = sums[warp] * 2;
+}
+CASE(scan_over_spare_lanes) { blockScan<<<1, 96>>>(Buffer<int>(96)); }
+
+__global__ void pop(int* top, int* out, bool peek) {
+  if (peek && *top <= 0) return;  // WARNING: race
+  out[INDEX] = atomicSub(top, 1);
+}
+CASE(test_before_atomic) { pop<<<2, 32>>>(Buffer<int>(1, kCounting), Buffer<int>(64), bug); }
+
+__global__ void guarded(int* data, int n) {
+  if (INDEX < n) {
+    data[INDEX] = 1;
+    __syncthreads();  // WARNING: barrier-divergence
+  }
+}
+CASE(barrier_inside_guard) { guarded<<<1, 64>>>(Buffer<int>(64), bug ? 50 : 64); }

@@ -48,8 +48,10 @@ template <Shuffle _Mode, class _Tp>
 __HEDDLE_DEVICE _Tp shuffle(unsigned int mask, _Tp value, int lane, int width) {
   int words[(sizeof(_Tp) + 3) / 4] = {};
   __builtin_memcpy(words, static_cast<const void*>(&value), sizeof value);
+  // Unoptimized, a loop would keep even a single word in local memory.
+  words[0] = shuffleWord<_Mode>(mask, words[0], lane, width);
 #pragma unroll
-  for (unsigned int i = 0; i < sizeof words / 4; ++i)
+  for (unsigned int i = 1; sizeof words > 4 && i < sizeof words / 4; ++i)
     words[i] = shuffleWord<_Mode>(mask, words[i], lane, width);
   __builtin_memcpy(static_cast<void*>(&value), words, sizeof value);
   return value;

@@ -226,6 +226,9 @@ class SiteFinder {
     std::map<const ptx::Instruction*, size_t> copied;
     for (size_t element = 0; element < elements.size(); ++element) {
       ValueFlow::Fate fate = flow.fateOf(elements[element]);
+      // A block's scan runs a whole warp over the sums of fewer warps, and leaves the spare results unread.
+      if (auto scanned = flow.storesOfScan(elements[element]); !scanned.empty())
+        fate = {.wanted = true, .stores = scanned};
       site.use.wanted |= fate.wanted;
       site.use.compared |= fate.compared;
       // A scalar in a variable of unoptimised code cannot be followed further. One that is masked and put

@@ -45,6 +45,32 @@ void ValueFlow::addReader(const ptx::Operand& operand, Reader reader) {
   for (const ptx::Operand& part : operand.parts) addReader(part, reader);
 }
 
+std::vector<const ptx::Instruction*> ValueFlow::storesOfScan(const ptx::Operand& destination) const {
+  constexpr size_t kLongest = 200;
+  std::vector<const ptx::Instruction*> stores;
+  std::set<const ptx::Variable*> seen;
+  bool scans = false;
+  for (std::vector work = {&destination}; !work.empty();) {
+    const ptx::Operand& holder = *work.back();
+    work.pop_back();
+    if (!holder.parts.empty()) work.push_back(holder.parts.data());
+    auto found = readers_.find(holder.variable);
+    if (found == readers_.end() || !seen.insert(holder.variable).second) continue;
+    for (auto [instruction, operand] : found->second) {
+      bool shufflesUp = instruction->opcode == "shfl" && hasModifier(*instruction, {"up"});
+      scans |= shufflesUp;
+      if (instruction->opcode == "st" && operand == 1 && hasModifier(*instruction, {"shared"}))
+        stores.push_back(instruction);
+      else if (seen.size() < kLongest &&
+               (shufflesUp || isOneOf(instruction->opcode, {"add", "mov", "selp", "max", "min"})))
+        work.push_back(instruction->operands.data());
+      else
+        return {};
+    }
+  }
+  return scans ? stores : decltype(stores)();
+}
+
 ValueFlow::Fate ValueFlow::fateOf(const ptx::Operand& destination) const {
   enum class Form { Whole, Rearranged, Changed };
   Fate fate;

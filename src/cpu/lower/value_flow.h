@@ -21,6 +21,9 @@ class ValueFlow {
 
   Fate fateOf(const ptx::Operand& destination) const;
 
+  // If the value only enters a warp's scan, the stores of that; each lane's result depends on no later lane.
+  std::vector<const ptx::Instruction*> storesOfScan(const ptx::Operand& destination) const;
+
  private:
   struct Reader {
     const ptx::Instruction* instruction;

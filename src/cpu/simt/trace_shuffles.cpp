@@ -59,9 +59,11 @@ class ShuffleTracer {
   }
 
  private:
+  // The word of local memory at which an access starts.
   static std::optional<int64_t> slotOf(const Instruction& access) {
     const Value* pointer = getLoadStorePointerOperand(&access);
-    return pointer ? localOffset(pointer) : std::nullopt;
+    auto offset = pointer ? localOffset(pointer) : std::nullopt;
+    return offset ? std::optional(*offset / 4) : std::nullopt;
   }
 
   void findDependents() {
