@@ -242,6 +242,21 @@ def test_a_float4_is_moved_whole_and_kept_in_registers(toolkit, tmp_path):
     assert accesses == ["ld.global.v4.b32", "st.global.v4.b32"]
 
 
+def test_loops_over_a_threads_array_keep_it_in_registers(ptx):
+    source = """
+    __device__ void accumulate(float* sums, const float* a, const float* b) {
+      for (int i = 0; i < 16; i++)
+        for (int j = 0; j < 8; j++) sums[i * 8 + j] += a[i] * b[j];
+    }
+    __global__ void product(const float* a, const float* b, float* c, int depth, int pitch) {
+      float sums[128] = {};
+      for (int k = 0; k < depth; k++) accumulate(sums, a + 16 * k, b + 8 * k);
+      for (int i = 0; i < 16; i++)
+        for (int j = 0; j < 8; j++) c[i * pitch + j] = 2 * sums[i * 8 + j] + 3 * c[i * pitch + j];
+    }"""
+    assert ".local" not in ptx(source=source)
+
+
 def test_a_shuffle_may_be_given_a_value_that_only_one_lane_set(toolkit, tmp_path):
     (tmp_path / "k.cu").write_text("""
         __device__ int counter = 7;

@@ -111,6 +111,8 @@ void addDeviceFlags(const Options& options, Target target, ClangArguments& argum
   else
     append(arguments.prelude, {"-O3", "-gline-directives-only"});
 
+  // Twice LLVM's limit, which unrolls an inner loop about as far as nvcc does.
+  append(arguments.source, {"-mllvm", "-unroll-partial-threshold=150"});
   // Keeps __builtin_sinf and the like, which <cmath> uses, as calls that the device library defines.
   arguments.prelude.push_back("-fmath-errno");
   if (options.fastMath) append(arguments.prelude, {"-D__USE_FAST_MATH__", "-fgpu-approx-transcendentals"});

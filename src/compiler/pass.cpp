@@ -17,6 +17,7 @@
 #include "compiler/dynamic_shared.h"
 #include "compiler/messages.h"
 #include "compiler/prelude.h"
+#include "compiler/unroll_arrays.h"
 #include "support/error.h"
 
 namespace heddle::compiler {
@@ -80,6 +81,7 @@ void prepareLlvm(const Words& llvmFlags) {
 
 void installHooks(const Pass& pass, clang::CodeGenOptions& options) {
   options.PassBuilderCallbacks.emplace_back([&pass](llvm::PassBuilder& builder) {
+    if (pass.target) unrollLoopsOverArrays(builder);
     builder.registerPipelineStartEPCallback([&](llvm::ModulePassManager& passes, auto...) {
       passes.addPass(ModuleHook(pass.beforeOptimization));
     });
