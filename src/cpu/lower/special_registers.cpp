@@ -43,8 +43,14 @@ Value* shiftByLane(Statement& s, int32_t pattern) {
   return s.b.CreateShl(s.b.getInt32(pattern), emitLane(s.b));
 }
 
-// The device's clock ticks once a nanosecond.
-Value* nanoseconds(Statement& s, unsigned) { return s.pack(s.callLanes("clock", 0, {}, 2)); }
+// The device's clock ticks once a nanosecond. A loop that waits for it lets other threads run, so that their
+// waits overlap as on a GPU.
+Value* nanoseconds(Statement& s, unsigned) {
+  Values words = s.callLanes("clock", 0, {}, 2);
+  llvm::cast<llvm::Instruction>(llvm::cast<llvm::ExtractValueInst>(words[0])->getAggregateOperand())
+      ->setMetadata(kObservesOthers, llvm::MDNode::get(s.b.getContext(), {}));
+  return s.pack(words);
+}
 Value* nanosecondsHigh(Statement& s, unsigned) { return s.b.CreateLShr(nanoseconds(s, 0), 32); }
 
 Value* dynamicSharedBytes(Statement& s, unsigned) {
