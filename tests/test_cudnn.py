@@ -49,7 +49,8 @@ def test_random_shapes_agree_with_sums_in_double(toolkit, random_shapes, kernels
 
 
 def test_the_example_learns_as_it_does_on_nvidias_libraries(toolkit, tmp_path):
-    result = toolkit.run("heddle", "run", TESTS.parent / "examples/train_digits.cu", cwd=tmp_path)
+    # Without -lcublas, as in some makefiles.
+    result = toolkit.run(toolkit.build(TESTS.parent / "examples/train_digits.cu", tmp_path, "-O2", "-lcudnn"))
     losses = [float(loss) for loss in re.findall(r"loss (\S+)", result.stdout)]
     assert losses[:10] == pytest.approx(FIRST_LOSSES, abs=1e-4)
     assert not result.stderr

@@ -149,6 +149,8 @@ bool linkProgram(const Options& options, const Words& inputs, const std::string&
   append(command, openMpLibrary(options, inputs));
   append(command, inputs);
   append(command, {"-Wl,--end-group", "-Wl,--as-needed"});
+  // Makefiles that name cuDNN tend to forget the cuBLAS that goes with it.
+  if (std::ranges::count(inputs, "-lcudnn")) command.push_back("-lcublas");
   if (options.linkRuntime) command.push_back("-lcudart");
   // -ccbin may name a C compiler, which adds neither of the first two.
   append(command, {"-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl"});

@@ -28,6 +28,19 @@ inline void checkArithmetic() {
   submit([&] { return cudnnScaleTensor(handle, BOTH(sum), Factor(type, -2)); });
   compare("the scaled constant", sum.read(), Values(spread.size(), -3), 0);
 
+  if (!againstNvidia) {
+    // Through 8-bit integers, which round and saturate.
+    DESCRIPTOR(Tensor) bytes;
+    Memory memory(spread.size());
+    OK(cudnnSetTensorNdDescriptorEx(bytes, CUDNN_TENSOR_NHWC, CUDNN_DATA_INT8, sizes.size(), sizes.data()));
+    OK(cudnnTransformTensor(handle, Factor(CUDNN_DATA_INT8, -128), BOTH(a), Factor(CUDNN_DATA_INT8, 0), bytes,
+                            memory.data));
+    OK(cudnnTransformTensor(handle, Factor(type, 1), bytes, memory.data, Factor(type, 0), BOTH(sum)));
+    Values rounded = a.values;
+    for (double& value : rounded) value = std::max(std::rint(-128 * value), -128.);
+    compare("the integers", sum.read(), rounded, 0);
+  }
+
   auto op = told("op", cudnnOpTensorOp_t(between(0, 5)));
   DESCRIPTOR(OpTensor) operation;
   OK(cudnnSetOpTensorDescriptor(operation, op, realTypeOf(type),

@@ -236,21 +236,30 @@ inline void compare(const char* name, const Values& found, const Values& expecte
   }
 }
 
+struct Graph {
+  explicit Graph(const std::function<cudnnStatus_t()>& call) {
+    cudaGraph_t graph;
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    cudnnStatus_t status = call();
+    OK(cudaStreamEndCapture(stream, &graph));
+    OK(status);
+    OK(cudaGraphInstantiate(&executable, graph, 0));
+    cudaGraphDestroy(graph);
+  }
+  Graph(const Graph&) = delete;
+  ~Graph() { cudaGraphExecDestroy(executable); }
+
+  void run() const {
+    OK(cudaGraphLaunch(executable, stream));
+    OK(cudaStreamSynchronize(stream));
+  }
+
+  cudaGraphExec_t executable;
+};
+
 // Runs the call at once, or from a graph that captured it.
 inline void submit(const std::function<cudnnStatus_t()>& call) {
-  bool captures = oneIn(4) && !againstNvidia;
-  if (!captures) return OK(call());
-  cudaGraph_t graph;
-  cudaGraphExec_t executable;
-  OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  cudnnStatus_t status = call();
-  OK(cudaStreamEndCapture(stream, &graph));
-  OK(status);
-  OK(cudaGraphInstantiate(&executable, graph, 0));
-  OK(cudaGraphLaunch(executable, stream));
-  OK(cudaStreamSynchronize(stream));
-  cudaGraphExecDestroy(executable);
-  cudaGraphDestroy(graph);
+  oneIn(4) && !againstNvidia ? Graph(call).run() : OK(call());
 }
 
 // A random alpha and beta. With a beta of 0, the outputs start as NaN.

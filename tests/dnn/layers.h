@@ -317,4 +317,12 @@ inline void checkDropout() {
     return cudnnDropoutBackward(handle, dropout.descriptor, BOTH(x), BOTH(dx), reserve.data, bytes);
   });
   compare("dx", dx.read(), masked(x.values), toleranceOf(type));
+
+  if (againstNvidia || probability != 0.5 || found.size() < 64) return;
+  Graph graph(
+      [&] { return cudnnDropoutForward(handle, dropout.descriptor, BOTH(x), BOTH(y), reserve.data, bytes); });
+  graph.run();
+  found = y.read();
+  graph.run();
+  if (found == y.read()) throw Mismatch{"a replay repeated its mask"};
 }

@@ -107,7 +107,7 @@ inline void checkRnn() {
   bool isPrecise = type == realTypeOf(type), isRagged = oneIn(2);
   // Rounding may put a value on the other side of a kink.
   if (!isPrecise && n.cell == CUDNN_RNN_RELU) n.cell = CUDNN_RNN_TANH;
-  if (isPrecise && n.cell == CUDNN_LSTM && oneIn(2)) n.clip = told("clip", 0.4);
+  if (isPrecise && n.cell == CUDNN_LSTM && oneIn(2)) n.clip = told("clip", 0.375);
   for (int b = 0; b < n.batch; ++b) n.lengths.push_back(b && isRagged ? between(1, n.steps) : n.steps);
   n.layout == CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED ? std::sort(n.lengths.rbegin(), n.lengths.rend())
                                                      : std::reverse(n.lengths.begin(), n.lengths.end());

@@ -46,7 +46,7 @@ inline void checkConvolution() {
   cudnnDataType_t type = anyType();
   Layout layout = anyLayout(),
          filterLayout = layout == kOdd ? oneOf({kChannelsFirst, kChannelsLast}) : layout;
-  int rank = oneIn(5) ? 3 : 2, groups = told("groups", oneOf({1, 1, 1, 2, 5}));
+  int rank = oneOf({1, 2, 2, 2, 2, 3}), groups = told("groups", oneOf({1, 1, 1, 2, 5}));
   bool isLarge = oneIn(3), isWhole = oneIn(8), flipped = told("flipped", oneIn(3));
   int inputs = isLarge && groups == 1 ? oneOf({3, 16, 36}) : between(1, 5),
       outputs = isLarge && groups == 1 ? oneOf({8, 32, 70}) : between(1, 5);
@@ -166,7 +166,7 @@ inline void checkPooling() {
   Layout layout = anyLayout();
   auto mode = told("mode", cudnnPoolingMode_t(between(0, 3)));
   bool isMax = mode == CUDNN_POOLING_MAX || mode == CUDNN_POOLING_MAX_DETERMINISTIC, isWhole = oneIn(6);
-  int rank = oneIn(6) ? 3 : 2, widest = rank == 3 ? 3 : oneOf({2, 3, 3, 6, 20});
+  int rank = oneOf({1, 2, 2, 2, 2, 2, 3}), widest = rank == 3 ? 3 : oneOf({2, 3, 3, 6, 20});
   Sizes xs{between(1, 3), anyChannels()}, ys = xs;
   Window window;
   for (int i = 0; i < rank; ++i) {

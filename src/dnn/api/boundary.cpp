@@ -78,7 +78,7 @@ Tensor withData(const Tensor& shape, const void* data) {
   return shape.at(data);
 }
 
-const Tensor& requireFloating(const Tensor& tensor) {
+Tensor requireFloating(const Tensor& tensor) {
   if (!isFloating(tensor.type))
     library::unsupported(format("cuDNN's arithmetic on {}", typeName(tensor.type)));
   return tensor;

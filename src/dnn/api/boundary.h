@@ -90,7 +90,7 @@ inline void needNoSpace(cudnnHandle_t handle, size_t* bytes) {
 Tensor shapeOf(cudnnTensorDescriptor_t descriptor, const char* name);
 Tensor shapeOf(cudnnFilterDescriptor_t descriptor, const char* name);
 Tensor withData(const Tensor& shape, const void* data);
-const Tensor& requireFloating(const Tensor& tensor);
+Tensor requireFloating(const Tensor& tensor);
 
 template <class Descriptor>
 Tensor tensorOf(Descriptor descriptor, const void* data, const char* name) {
