@@ -1,7 +1,7 @@
 #include "profile/collect/instruction_mix.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <charconv>
 
 namespace heddle::profile {
 namespace {
@@ -19,12 +19,18 @@ std::optional<ptx::Type> lastType(const ptx::Instruction& instruction) {
 // A warp's share of the multiplications and additions.
 uint64_t tensorOperations(const ptx::Instruction& instruction) {
   for (std::string_view modifier : instruction.modifiers) {
-    unsigned m = 0, n = 0, k = 0;
-    if (std::sscanf(std::string(modifier).c_str(), "m%3un%3uk%3u", &m, &n, &k) != 3) continue;
-    if (instruction.opcode == "wgmma") return 2 * m * n * k / 4;
+    uint64_t products = 1;
+    const char *next = modifier.data(), *end = next + modifier.size();
+    for (char letter : {'m', 'n', 'k'}) {
+      unsigned extent = 0;
+      if (next != end && *next == letter) next = std::from_chars(next + 1, end, extent).ptr;
+      products *= extent;
+    }
+    if (products == 0) continue;
+    if (instruction.opcode == "wgmma") return 2 * products / 4;
     // This shape makes four products of halves at once.
     bool isFourfold = modifier == "m8n8k4" && !hasModifier(instruction, "f64");
-    return 2 * m * n * k * (isFourfold ? 4 : 1);
+    return 2 * products * (isFourfold ? 4 : 1);
   }
   return 0;
 }

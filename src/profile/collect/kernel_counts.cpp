@@ -76,13 +76,12 @@ KernelCounts::KernelCounts(const cpu::KernelCode& code, KernelRecord resources) 
   }
 }
 
-// Code that the optimiser made from several lines has none, and goes with its nearest neighbour.
+// Code that the optimiser made from several lines has none, and goes with the code before it, or else after.
 uint32_t KernelCounts::lineOf(const ptx::Function& function, const ptx::Instruction& instruction) {
   const ptx::Instruction *placed = &instruction, *first = function.body.data(), *last = &function.body.back();
-  for (ptrdiff_t distance = 1; !placed->origin.line && distance < 64; ++distance) {
-    if (distance <= &instruction - first) placed = &instruction - distance;
-    if (!placed->origin.line && distance <= last - &instruction) placed = &instruction + distance;
-  }
+  constexpr ptrdiff_t kNear = 64;
+  while (!placed->origin.line && placed != first && &instruction - placed < kNear) --placed;
+  while (!placed->origin.line && placed != last && placed - &instruction < kNear) ++placed;
   auto file = function.unit->files.find(placed->origin.file);
   bool isKnown = placed->origin.line && file != function.unit->files.end();
   auto [found, isNew] =

@@ -3,6 +3,7 @@
 #define NVTX_NO_IMPL
 #include <nvtx3/nvToolsExt.h>
 
+#include <bit>
 #include <set>
 
 #include "profile/collect/recorder.h"
@@ -17,7 +18,7 @@ std::string textOf(const char* text) { return text ? text : ""; }
 std::string textOf(const wchar_t* wide) {
   std::string text;
   for (; wide && *wide; ++wide) {
-    auto code = static_cast<uint32_t>(*wide);
+    auto code = std::bit_cast<uint32_t>(*wide);
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     text += static_cast<char>(more ? (0xff80 >> more) | (code >> 6 * more) : code);
     while (more--) text += static_cast<char>(0x80 | (code >> 6 * more & 0x3f));

@@ -188,8 +188,9 @@ class Profiler final : public cpu::Observer {
   Memory kindAt(uint64_t address) {
     std::lock_guard lock(mutex_);
     auto found = allocations_.upper_bound(address);
-    return found != allocations_.begin() && address < (--found)->second.end ? found->second.kind
-                                                                            : Memory::Pageable;
+    if (found == allocations_.begin()) return Memory::Pageable;
+    --found;
+    return address < found->second.end ? found->second.kind : Memory::Pageable;
   }
 
   struct Allocation {

@@ -12,6 +12,7 @@ namespace {
 
 struct Value {
   std::vector<uint32_t> definitions, uses;  // positions in the body
+  unsigned words = 0;
   bool uniform =
       true;  // it comes from constants and parameters alone, which need no register of the thread's
 };
@@ -60,7 +61,8 @@ std::vector<std::vector<uint32_t>> findPredecessors(const ptx::Function& functio
 }
 
 Pressure pressureOf(const ptx::Function& function, std::set<const ptx::Function*>& seen) {
-  std::unordered_map<const ptx::Variable*, Value> values;
+  std::deque<Value> values;
+  std::unordered_map<const ptx::Variable*, Value*> valueOf;
   std::vector<unsigned> live(function.body.size());
   Pressure most;
   for (uint32_t at = 0, loads = 0; at < function.body.size(); ++at) {
@@ -70,11 +72,13 @@ Pressure pressureOf(const ptx::Function& function, std::set<const ptx::Function*
       const ptx::Operand& operand = instruction.operands[i];
       bool defines = i == 0 && operand.kind != ptx::Operand::Kind::Address;
       forEachRegister(operand, [&](const ptx::Variable* variable) {
-        Value& value = values[variable];
+        Value*& known = valueOf[variable];
+        if (!known) known = &values.emplace_back(Value{.words = wordsOf(*variable)});
+        Value& value = *known;
         (defines ? value.definitions : value.uses).push_back(at);
         if (defines) value.uniform &= uniform && value.definitions.size() == 1;
         if (!defines) uniform &= value.uniform && !value.definitions.empty();
-        if (defines && instruction.opcode == "ld" && !uniform) loads += wordsOf(*variable);
+        if (defines && instruction.opcode == "ld" && !uniform) loads += value.words;
       });
       if (operand.function && seen.insert(operand.function).second)
         live[at] = pressureOf(*operand.function, seen).live;
@@ -86,13 +90,13 @@ Pressure pressureOf(const ptx::Function& function, std::set<const ptx::Function*
   // A value is live on the way back from each use to a definition.
   auto before = findPredecessors(function);
   std::vector<const Value*> reached(function.body.size());
-  for (auto& [variable, value] : values) {
-    if (value.uniform || value.definitions.empty() || !wordsOf(*variable)) continue;
+  for (Value& value : values) {
+    if (value.uniform || value.definitions.empty() || !value.words) continue;
     for (std::vector<uint32_t>& open = value.uses; !open.empty();) {
       uint32_t at = open.back();
       open.pop_back();
       if (std::exchange(reached[at], &value) == &value) continue;
-      live[at] += wordsOf(*variable);
+      live[at] += value.words;
       for (uint32_t earlier : before[at])
         if (!std::ranges::binary_search(value.definitions, earlier)) open.push_back(earlier);
     }

@@ -254,8 +254,10 @@ double occupancyOf(const Card& card, const Occupancy& occupancy) {
 
 std::vector<Finding> findProblems(const Profile& profile) {
   std::vector<Finding> found;
-  if (!profile.isMeasured())
-    for (const Kernel* kernel : rankKernels(profile)) KernelFindings(profile, *kernel, found).find();
+  // The kernels of Heddle's own libraries are not the user's to change.
+  for (const Kernel* kernel : rankKernels(profile))
+    if (!profile.isMeasured() && !kernel->name.starts_with("heddle::"))
+      KernelFindings(profile, *kernel, found).find();
   size_t ofKernels = found.size();
   findInTraffic(profile, found);
 

@@ -43,7 +43,8 @@ std::string shortNameOf(std::string_view signature) {
   size_t end = signature.size();
   for (int depth = 0; signature.ends_with(')') && end > 0;) {
     char c = signature[--end];
-    if ((depth += (c == ')') - (c == '(')) == 0) break;
+    depth += (c == ')') - (c == '(');
+    if (depth == 0) break;
   }
   return std::string(signature.substr(0, end));
 }

@@ -34,7 +34,7 @@ struct Decoder {
 template <class Coder, class T>
 void code(Coder& coder, T& value) {
   if constexpr (std::is_scalar_v<T>) {
-    auto number = static_cast<uint64_t>(value);
+    auto number = static_cast<uint64_t>(std::conditional_t<sizeof(T) == 1, uint8_t, T>(value));
     coder.number(number);
     value = static_cast<T>(number);
   } else if constexpr (requires { value.fields(); }) {
