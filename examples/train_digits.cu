@@ -35,6 +35,11 @@ struct Tensor {
     CHECK(cudaMemcpy(values, start.data(), count * sizeof(float), cudaMemcpyHostToDevice));
   }
 
+  ~Tensor() {
+    cudaFree(values);
+    cudnnDestroyTensorDescriptor(shape);
+  }
+
   void descend() {
     const float step = -kRate;
     CHECK(cublasSaxpy(blas, count, &step, gradients, 1, values, 1));
@@ -66,6 +71,15 @@ struct Block {
     CHECK(cudnnSetActivationDescriptor(relu, CUDNN_ACTIVATION_RELU, CUDNN_PROPAGATE_NAN, 0));
     CHECK(cudaMalloc(&workspace, workspaceBytes));
     CHECK(cudaMalloc(&pooled, y.count * sizeof(float)));
+  }
+
+  ~Block() {
+    cudaFree(pooled);
+    cudaFree(workspace);
+    cudnnDestroyActivationDescriptor(relu);
+    cudnnDestroyPoolingDescriptor(pooling);
+    cudnnDestroyConvolutionDescriptor(convolution);
+    cudnnDestroyFilterDescriptor(filter);
   }
 
   void forward() {
@@ -186,5 +200,7 @@ int main() {
     first.backward();
   }
   printf("%.1f%% of the last %d images were read correctly\n", recentAccuracy, 20 * kBatch);
+  CHECK(cublasDestroy(blas));
+  CHECK(cudnnDestroy(dnn));
   return recentAccuracy < 95;
 }
