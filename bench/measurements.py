@@ -141,7 +141,7 @@ def growth(plan: Plan) -> None:
 def tools(plan: Plan) -> None:
     """the kernels' CPU time under each of Heddle's tools, against their time alone"""
     plan.programs.build(plan.names)
-    row("", "alone ms", *(f"{tool} x" for tool in TOOLS))
+    row("", "alone ms", *(f"{tool} x" for tool in TOOLS), "shadow x")
     ratios = []
     for name in plan.names:
 
@@ -150,7 +150,10 @@ def tools(plan: Plan) -> None:
 
         alone, *others = plan.medians(*(partial(cpu_seconds, tool) for tool in (None, *TOOLS)))
         ratios.append([seconds / alone for seconds in others])
-        row(name, 1e3 * alone, *ratios[-1])
+        plain, checked = (plan.programs.run_under(tool, name, *plan.sized()) for tool in (None, "check"))
+        # Half of a program's own bytes are on the device.
+        shadow = (checked["peak_bytes"] - plain["peak_bytes"]) / (plain["own_bytes"] / 2)
+        row(name, 1e3 * alone, *ratios[-1], shadow)
     row("geometric mean", "", *map(statistics.geometric_mean, zip(*ratios, strict=True)))
 
 

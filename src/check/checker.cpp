@@ -34,7 +34,7 @@ class Visit {
 void reportLeak(State& state, const Region& region) {
   const CallSite& site = region.allocatedAt.call;
   bool onHeap = region.kind == Region::Kind::Heap;
-  if (region.freed || site.caller == CallSite::Caller::Library ||
+  if (region.freed || state.faulted || site.caller == CallSite::Caller::Library ||
       (region.kind != Region::Kind::Device && region.kind != Region::Kind::Pinned && !onHeap))
     return;
   Report* report = state.reports.add({Kind::Leak, site.key(), onHeap ? region.allocatedAt.line.line : 0});
@@ -108,6 +108,7 @@ class Checker final : public cpu::Observer {
   void started(cpu::TaskNote& note) override {
     Visit visit;
     state_.guard.taskStarted();
+    state_.tasks.start(taskOf(note));
     // A callback may wake the program by means of its own.
     if (taskOf(note).kind == Task::Kind::HostCall) state_.tasks.hostFollows(taskOf(note));
     checkTransfer(state_, taskOf(note));
@@ -140,6 +141,7 @@ class Checker final : public cpu::Observer {
     bool timedOut = diagnostic.kind == "timeout";
     std::unique_lock lock(state_.mutex, std::defer_lock);
     if (!timedOut) lock.lock();
+    state_.faulted = true;
     Kind kind = timedOut                               ? Kind::Timeout
                 : diagnostic.kind == "deadlock"        ? Kind::BarrierDivergence
                 : diagnostic.kind == "illegal-address" ? Kind::OutOfBounds

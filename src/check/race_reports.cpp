@@ -42,6 +42,11 @@ Verdict judgeStrongPair(const Conflict& conflict, const Site& earlier, const Sit
 
 Verdict judgePair(const Conflict& conflict, const Site& earlier, const Site& own, bool polls) {
   if (earlier.strong && own.strong) return judgeStrongPair(conflict, earlier, own, polls);
+  // CUB's blocks compact data in place. Each publishes its count, which depends on all that it has read, with
+  // no fence.
+  if (polls && earlier.inLibrary && own.inLibrary && conflict.order == Order::OtherBlock &&
+      earlier.action == Action::Read)
+    return kFine;
   if (conflict.sameValue || earlier.manner == Site::Manner::SameValue)
     return warning(
         "the threads write the same value, which GPUs tolerate; let one thread write it, or use an atomic");

@@ -16,9 +16,9 @@ constexpr uint32_t kWholeWord = 15;
 // These two handle a row of words that all pass the quick test, in loops that vectorise. Each thread has
 // 1 << shift of the words.
 [[gnu::always_inline]] inline bool storeRow(const QuickOrder quick, int64_t own, unsigned shift,
-                                            int64_t* __restrict writes, const int64_t* __restrict reads,
+                                            int64_t count, int64_t* __restrict writes,
+                                            const int64_t* __restrict reads,
                                             const int64_t* __restrict others) {
-  const int64_t count = kWarpSize << shift;
   int64_t passed = 0;
   for (int64_t i = 0; i < count; ++i) {
     int64_t record = own + (i >> shift << Record::kThreadShift);
@@ -29,10 +29,9 @@ constexpr uint32_t kWholeWord = 15;
   return true;
 }
 
-[[gnu::always_inline]] inline bool loadRow(const QuickOrder quick, int64_t own, unsigned shift,
+[[gnu::always_inline]] inline bool loadRow(const QuickOrder quick, int64_t own, unsigned shift, int64_t count,
                                            const int64_t* __restrict writes, int64_t* __restrict reads,
                                            int64_t* __restrict others) {
-  const int64_t count = kWarpSize << shift;
   int64_t passed = 0, replaceable = 0;
   for (int64_t i = 0; i < count; ++i) {
     int64_t record = own + (i >> shift << Record::kThreadShift);
@@ -90,8 +89,9 @@ class RaceChecker {
       shadow_.hasAtomics = true;
       own_ |= Record::kAtomicBit;
     }
-    if (kind != AccessKind::Atomic && part_.contiguous && checkRow(kind)) return;
-    const uint32_t lanes = kind == AccessKind::Load ? withoutEchoes() : part_.lanes;
+    uint32_t lanes = kind == AccessKind::Atomic ? part_.lanes : checkRows(kind);
+    if (!lanes) return;
+    if (kind == AccessKind::Load) lanes = withoutEchoes(lanes);
     const QuickOrder quick = quick_;
     const int64_t own = own_;
     const uint64_t bytes = part_.bytes, start = part_.region.start;
@@ -125,20 +125,40 @@ class RaceChecker {
       });
   }
 
-  [[gnu::always_inline]] bool checkRow(AccessKind kind) const {
-    uint64_t word = part_.offset(0) / 4;
-    int64_t own = own_ | Record::pack(0, 0, 0, kWholeWord);
+  // Returns the lanes that are left. A block that is 16 wide gives each half of a warp a row.
+  [[gnu::always_inline]] uint32_t checkRows(AccessKind kind) const {
+    constexpr unsigned kHalf = kWarpSize / 2;
+    if (part_.contiguous) {
+      bool done = part_.bytes == 4 ? checkRow(kind, 0, kWarpSize, 0)
+                                   : checkRow(kind, 0, kWarpSize, std::countr_zero(part_.bytes / 4));
+      return done ? 0 : part_.lanes;
+    }
+    uint32_t left = part_.lanes;
+    for (unsigned first : {0u, kHalf}) {
+      const uint32_t half = ((1u << kHalf) - 1) << first;
+      const uint64_t* addresses = part_.access.operands[0] + first;
+      if (part_.bytes != 4 || (left & half) != half || addresses[1] != addresses[0] + 4 ||
+          part_.offset(first) % 4)
+        continue;
+      uint64_t stray = 0;
+      for (uint64_t lane = 0; lane < kHalf; ++lane) stray |= addresses[lane] ^ (addresses[0] + 4 * lane);
+      if (!stray && checkRow(kind, first, kHalf, 0)) left &= ~half;
+    }
+    return left;
+  }
+
+  [[gnu::always_inline]] bool checkRow(AccessKind kind, unsigned first, unsigned lanes,
+                                       unsigned shift) const {
+    uint64_t word = part_.offset(first) / 4;
+    int64_t own = own_ + Record::pack(0, 0, first, kWholeWord), count = lanes << shift;
     int64_t *writes = &shadow_.writes[word], *reads = &shadow_.reads[word],
             *others = &shadow_.otherReads[word];
-    auto check = [&](unsigned shift) __attribute__((always_inline)) {
-      return kind == AccessKind::Store ? storeRow(quick_, own, shift, writes, reads, others)
-                                       : loadRow(quick_, own, shift, writes, reads, others);
-    };
-    return part_.bytes == 4 ? check(0) : check(std::countr_zero(part_.bytes / 4));
+    return kind == AccessKind::Store ? storeRow(quick_, own, shift, count, writes, reads, others)
+                                     : loadRow(quick_, own, shift, count, writes, reads, others);
   }
 
   // Of neighbouring lanes that read one address, the first and the last stand for all.
-  [[gnu::always_inline]] uint32_t withoutEchoes() const {
+  [[gnu::always_inline]] uint32_t withoutEchoes(uint32_t lanes) const {
     const cpu::Access& access = part_.access;
     uint64_t likeNext = 0;
     if (access.lowest == access.highest)
@@ -146,8 +166,8 @@ class RaceChecker {
     else if (access.address(0) == access.address(1))
       for (uint64_t lane = 0; lane + 1 < kWarpSize; ++lane)
         likeNext |= uint64_t{access.address(lane) == access.address(lane + 1)} << lane;
-    likeNext &= part_.lanes & part_.lanes >> 1;
-    return part_.lanes & ~(likeNext & likeNext << 1);
+    likeNext &= lanes & lanes >> 1;
+    return lanes & ~(likeNext & likeNext << 1);
   }
 
   // A block that is slow to leave grid.sync() must not learn from those that have reached the next one. So

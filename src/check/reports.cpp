@@ -58,6 +58,10 @@ Finding Reports::finish(const Entry& entry) {
                    report.place.locate(), report.label, report.notes, report.help},
                   report.kernel,
                   report.related};
+  // A library's own kernel is shown at the call that launched it.
+  if (SourceLocation& place = finding.diagnostic.location; isLibraryFile(place.file))
+    if (SourceLocation call = report.launched.locate(); call.line)
+      finding.related.push_back(std::exchange(place, call));
   std::vector<std::string>& notes = finding.diagnostic.notes;
   if (!report.who.empty())
     notes.insert(notes.begin(),

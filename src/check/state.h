@@ -19,6 +19,7 @@ struct State {
   HostGuard guard{*this};
   Place heapCall;        // of malloc or free, in the running block
   Report lastWaits;      // mentions the barriers at which the last kernel's threads were left
+  bool faulted = false;  // a kernel has, after which nothing can be freed
   bool inBlock = false;  // the lock's holder is running one, perhaps on a small stack
 };
 

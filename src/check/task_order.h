@@ -47,6 +47,9 @@ class TaskOrder {
   // Children take their parent's place in the order, so no race is found within a family.
   std::shared_ptr<Task> add(const cpu::ObservedTask& observed);
 
+  // A task that was held back, by a callback that waits for the program, follows what that has waited for.
+  void start(Task& task) const { task.clock.join(host_); }
+
   void hostFollows(const Task& task);
   bool precedesHost(const Task& task) const { return task.precedes(host_); }
   uint64_t lastSerial() const { return lastSerial_; }
