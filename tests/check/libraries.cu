@@ -22,8 +22,8 @@ CASE(vector_too_short) {
 CASE(adding_to_unwritten_result) {
   Buffer<float> a(64), b(64), c(64, kUnwritten);
   const float beta = bug;
-  cublasSgemm(Blas(), CUBLAS_OP_N, CUBLAS_OP_N, 8, 8, 8, &kOne, a, 8, b, 8, &beta, c,
-              8);  // BUG: uninitialized
+  const cublasOperation_t plain = CUBLAS_OP_N;
+  cublasSgemm(Blas(), plain, plain, 8, 8, 8, &kOne, a, 8, b, 8, &beta, c, 8);  // BUG: uninitialized
   REQUIRE(c.at(63) == 0);
 }
 
