@@ -15,9 +15,11 @@ find_package(fmt QUIET)
 heddle_require(fmt_FOUND libfmt-dev fmt)
 find_package(nlohmann_json QUIET)
 heddle_require(nlohmann_json_FOUND nlohmann-json3-dev nlohmann_json)
-set(Boost_USE_STATIC_LIBS ON)
+if(NOT DEFINED ENV{CONDA_PREFIX})  # conda-forge has only the shared library
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
 find_package(Boost QUIET CONFIG COMPONENTS context)
-heddle_require(Boost_FOUND libboost-context-dev libboost-devel)
+heddle_require(boost_context_FOUND libboost-context-dev libboost-devel)
 # Header-only, so that Heddle's libraries need nothing but libc and libstdc++ on a GPU machine.
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 heddle_require(XXHASH_INCLUDE_DIR libxxhash-dev xxhash)
