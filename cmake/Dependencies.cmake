@@ -32,7 +32,7 @@ find_library(ONEDNN_LIBRARY dnnl)
 heddle_require(ONEDNN_LIBRARY libdnnl-dev onednn)
 find_path(ONEDNN_INCLUDE_DIR dnnl.h)
 
-find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 QUIET CONFIG HINTS $ENV{CONDA_PREFIX} /usr/lib/llvm-22)
 heddle_require(LLVM_FOUND llvm-22-dev llvmdev)
 find_program(HEDDLE_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 heddle_require(HEDDLE_CLANG clang-22 clangxx)
