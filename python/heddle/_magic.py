@@ -18,7 +18,7 @@ from IPython.display import display
 from heddle._toolkit import TOOLKIT, Error
 
 # What `heddle check` exits with when the program ran and it has errors to report.
-FOUND_ERRORS = 1
+FOUND_ERRORS = 2
 
 
 class CellFailed(Error):
