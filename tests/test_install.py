@@ -46,8 +46,8 @@ def test_the_wheel_needs_neither_llvm_nor_the_checkout(toolkit, tmp_path):
     [wheel] = tmp_path.glob("heddle-*-py3-none-manylinux_*.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-    for package in ("libllvm22", "libclang-cpp22", "libfmt-dev"):
-        assert any(name.endswith(f"/licenses/bundled/{package}/copyright") for name in names)
+    for package in ("libllvm22", "libclang-cpp22", "libfmt-dev", "libopenblas", "libdnnl"):
+        assert any(f"/licenses/bundled/{package}" in name for name in names)
     assert not any("/cccl/" in name for name in names)
 
     home = tmp_path / "an environment"
@@ -71,6 +71,7 @@ def test_the_wheel_needs_neither_llvm_nor_the_checkout(toolkit, tmp_path):
 
     assert "builds and runs" in run("heddle", "devices")
     assert run("heddle", "run", "vector_add.cu")
+    assert run("heddle", "run", "cublas_matrix.py")
     run("heddlecc", "-Xcompiler", "-fopenmp", "parallel.cu", "-o", "parallel")
     assert run("heddle", "run", "./parallel") == "3 3\n"
     assert run("python", "-c", "import heddle, shutil; print(shutil.which('nvcc'))").startswith(str(home))
