@@ -40,6 +40,10 @@ def test_cuda_bindings_with_the_wrapper_or_the_import(toolkit, plain_python):
     )
 
 
+def test_matrices(toolkit):
+    assert run_script(toolkit, SCRIPTS / "matrices.py").stdout == "multiplied\n"
+
+
 def test_a_script_runs_as_python_would_run_it(toolkit, tmp_path):
     folder = tmp_path / "it's a $폴더"
     folder.mkdir()
@@ -73,3 +77,21 @@ print([shell.run_cell(cell).success for cell in [*cells, "%%cuda --check --profi
     assert result.stdout.startswith("42 $HOME {x}\ncell.cu:3:")
     assert result.stdout.endswith("[True, True, False, False]\n")
     assert "not both" in result.stderr
+
+
+def test_the_notebook_finds_the_race(toolkit, tmp_path, monkeypatch):
+    import nbclient
+    import nbformat
+
+    settings = {"PYTHONPATH": str(toolkit.root / "share/heddle/python"), "IPYTHONDIR": str(tmp_path)}
+    for name, value in (toolkit.environment | settings).items():
+        monkeypatch.setenv(name, value)
+    notebook = nbformat.read(EXAMPLES / "first_kernel.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=tmp_path, timeout=600, startup_timeout=600)
+
+    cells = [cell.outputs for cell in notebook.cells if cell.source.startswith("%%cuda")]
+    first, racy, cured, _ = ("".join(output.get("text", "") for output in cell) for cell in cells)
+    assert "thread 2 of block 1" in first
+    assert "error[race]" in racy and "cell.cu:7" in racy
+    assert "first 63, last 0" in cured and "error[" not in cured
+    assert "reverse" in cells[-1][-1].data["text/html"]
