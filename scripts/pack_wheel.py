@@ -98,7 +98,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("folder", type=Path, help="where the wheel goes")
-    parser.add_argument("--compression", type=int, choices=range(10), default=9, help="0 is quickest")
+    parser.add_argument("--compression", type=int, choices=range(10), default=6, help="0 is quickest")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
