@@ -53,7 +53,7 @@ uint32_t Sites::numberOf(const cpu::ProbeSite& probe, Site::Manner manner) {
 }
 
 bool hasModifier(const cpu::ProbeSite& site, std::string_view modifier) {
-  return std::ranges::count(site.instruction->modifiers, modifier) > 0;
+  return site.instruction->has(modifier);
 }
 
 }  // namespace heddle::check

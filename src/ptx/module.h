@@ -1,6 +1,7 @@
 // A parsed and linked PTX program. Every name is resolved; what an opcode means is not known here.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <map>
@@ -103,6 +104,10 @@ struct Instruction {
   Origin origin;
 
   std::string spelling() const;  // "ld.global.f32"
+  bool has(std::string_view modifier) const { return hasAny({modifier}); }
+  bool hasAny(std::initializer_list<std::string_view> choices) const {
+    return std::ranges::find_first_of(modifiers, choices) != modifiers.end();
+  }
 };
 
 struct Function {

@@ -25,13 +25,6 @@ std::string indentTo(std::string_view text, uint32_t column) {
   return indent;
 }
 
-// A file's text must not steer the terminal.
-std::string printable(std::string text) {
-  for (char& c : text)
-    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f') c = '?';
-  return text;
-}
-
 std::string painted(const std::string& text, const char* colour) {
   return colour ? format("\033[{}m{}\033[0m", colour, text) : text;
 }
@@ -50,6 +43,17 @@ std::string excerpt(const SourceLocation& at, const std::string& label, const ch
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (size_t i = 0; i < text.size(); ++i) {
+    auto c = static_cast<unsigned char>(text[i]);
+    bool isWideControl = c == 0xc2 && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
+    safe += (c < ' ' && c != '\t') || c == 0x7f || isWideControl ? '?' : text[i];
+    i += isWideControl;
+  }
+  return safe;
+}
 
 std::string render(const Diagnostic& diagnostic, bool coloured) {
   const bool isError = diagnostic.severity == Diagnostic::Severity::Error;

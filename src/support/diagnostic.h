@@ -28,4 +28,7 @@ struct Diagnostic {
 // Quotes the source line if its file can be read. The text ends with a newline.
 std::string render(const Diagnostic& diagnostic, bool coloured = false);
 
+// Without the control characters by which a user's text could steer a terminal.
+std::string printable(std::string_view text);
+
 }  // namespace heddle

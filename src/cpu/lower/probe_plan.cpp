@@ -28,20 +28,20 @@ MemorySpace namedSpace(const ptx::Instruction& instruction, unsigned index = 0) 
 
 ProbeSite::Ordering orderingOf(const ptx::Instruction& instruction, ProbeSite::Ordering otherwise) {
   using enum ProbeSite::Ordering;
-  return hasModifier(instruction, {"volatile", "cv", "mmio"}) ? Volatile
-         : hasModifier(instruction, {"relaxed"})              ? Relaxed
-         : hasModifier(instruction, {"acquire"})              ? Acquire
-         : hasModifier(instruction, {"release"})              ? Release
-         : hasModifier(instruction, {"acq_rel"})              ? AcquireRelease
-                                                              : otherwise;
+  return instruction.hasAny({"volatile", "cv", "mmio"}) ? Volatile
+         : instruction.has("relaxed")                   ? Relaxed
+         : instruction.has("acquire")                   ? Acquire
+         : instruction.has("release")                   ? Release
+         : instruction.has("acq_rel")                   ? AcquireRelease
+                                                        : otherwise;
 }
 
 // Memory that only a descriptor names, and asynchronous stores and reductions, are beyond the probes' sight.
 bool isUnseen(const ptx::Instruction& instruction) {
   return instruction.opcode == "tensormap" ||
-         (instruction.opcode == "cp" && hasModifier(instruction, {"tensor", "reduce"})) ||
+         (instruction.opcode == "cp" && instruction.hasAny({"tensor", "reduce"})) ||
          (instruction.opcode != "cp" && instruction.opcode != "fence" && instruction.opcode != "membar" &&
-          hasModifier(instruction, {"async"}));
+          instruction.has("async"));
 }
 
 class SiteFinder {
@@ -63,9 +63,7 @@ class SiteFinder {
 
  private:
   bool is(std::string_view opcode) const { return instruction_->opcode == opcode; }
-  bool has(std::initializer_list<std::string_view> choices) const {
-    return hasModifier(*instruction_, choices);
-  }
+  bool has(std::initializer_list<std::string_view> choices) const { return instruction_->hasAny(choices); }
   bool isAddress(size_t operand) const {
     return operand < instruction_->operands.size() &&
            instruction_->operands[operand].kind == ptx::Operand::Kind::Address;

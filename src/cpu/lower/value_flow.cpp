@@ -14,20 +14,16 @@ bool writesFirstOperand(const ptx::Instruction& instruction) {
   if (instruction.operands.empty() || instruction.operands[0].kind == ptx::Operand::Kind::Address)
     return false;
   return !isOneOf(instruction.opcode, {"bar", "barrier", "brx", "nanosleep", "stackrestore"}) ||
-         hasModifier(instruction, {"red"});
+         instruction.has("red");
 }
 
 // Packing, unpacking and choosing, which is also how bit fields are set and narrow fields copied.
 bool onlyRearranges(const ptx::Instruction& instruction) {
-  if (instruction.opcode == "cvt") return !hasModifier(instruction, {"f16", "bf16", "f32", "f64"});
+  if (instruction.opcode == "cvt") return !instruction.hasAny({"f16", "bf16", "f32", "f64"});
   return isOneOf(instruction.opcode, {"mov", "selp", "prmt", "bfi", "bfe", "and", "or", "shl", "shr"});
 }
 
 }  // namespace
-
-bool hasModifier(const ptx::Instruction& instruction, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find_first_of(instruction.modifiers, choices) != instruction.modifiers.end();
-}
 
 bool isFrameSlot(const ptx::Operand& address) {
   return !address.parts.empty() && address.parts[0].variable &&
@@ -57,9 +53,9 @@ std::vector<const ptx::Instruction*> ValueFlow::storesOfScan(const ptx::Operand&
     auto found = readers_.find(holder.variable);
     if (found == readers_.end() || !seen.insert(holder.variable).second) continue;
     for (auto [instruction, operand] : found->second) {
-      bool shufflesUp = instruction->opcode == "shfl" && hasModifier(*instruction, {"up"});
+      bool shufflesUp = instruction->opcode == "shfl" && instruction->has("up");
       scans |= shufflesUp;
-      if (instruction->opcode == "st" && operand == 1 && hasModifier(*instruction, {"shared"}))
+      if (instruction->opcode == "st" && operand == 1 && instruction->has("shared"))
         stores.push_back(instruction);
       else if (seen.size() < kLongest &&
                (shufflesUp || isOneOf(instruction->opcode, {"add", "mov", "selp", "max", "min"})))
@@ -86,7 +82,7 @@ ValueFlow::Fate ValueFlow::fateOf(const ptx::Operand& destination) const {
       fate.wanted = true;
       const auto& operands = instruction->operands;
       if (instruction->opcode == "st" && operand == 1) {
-        if (hasModifier(*instruction, {"local", "param", "param::func"}) || isFrameSlot(operands[0]))
+        if (instruction->hasAny({"local", "param", "param::func"}) || isFrameSlot(operands[0]))
           fate.keptLocally = true;
         else if (form != Form::Rearranged)
           (form == Form::Whole ? fate.stores : fate.changedStores).push_back(instruction);
@@ -100,7 +96,7 @@ ValueFlow::Fate ValueFlow::fateOf(const ptx::Operand& destination) const {
         work.emplace_back(operands.data(), std::max(form, next));
       } else {
         fate.computed = true;
-        fate.compared |= instruction->opcode == "atom" && operand == 2 && hasModifier(*instruction, {"cas"});
+        fate.compared |= instruction->opcode == "atom" && operand == 2 && instruction->has("cas");
       }
     }
   }

@@ -35,8 +35,6 @@ class ValueFlow {
   std::unordered_map<const ptx::Variable*, std::vector<Reader>> readers_;
 };
 
-bool hasModifier(const ptx::Instruction& instruction, std::initializer_list<std::string_view> choices);
-
 // Whether the address is a fixed place in the frame of unoptimised code.
 bool isFrameSlot(const ptx::Operand& address);
 

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <set>
 
@@ -73,6 +74,13 @@ DenseSet<BasicBlock*> ControlFlow::reaching(ArrayRef<BasicBlock*> targets) {
     if (BasicBlock* block = work.pop_back_val(); found.insert(block).second)
       append_range(work, predecessors(block));
   return found;
+}
+
+Value* stepOf(PHINode& phi, const Loop& loop) {
+  using namespace PatternMatch;
+  Value* step = nullptr;
+  Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
+  return match(next, m_c_Add(m_Specific(&phi), m_Value(step))) ? step : nullptr;
 }
 
 }  // namespace heddle::cpu

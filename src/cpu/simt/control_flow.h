@@ -35,4 +35,7 @@ class ControlFlow {
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> positions_;
 };
 
+// What each round adds to a phi of the loop's header, or null if it changes in another way.
+llvm::Value* stepOf(llvm::PHINode& phi, const llvm::Loop& loop);
+
 }  // namespace heddle::cpu

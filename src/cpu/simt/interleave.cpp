@@ -4,7 +4,6 @@
 //
 // Run to its end by one group at a time, it would touch one cache line in each of many distant pages.
 // Yielding in each round lets the whole block sweep its part of that round first.
-#include <llvm/IR/PatternMatch.h>
 
 #include "cpu/simt/wide.h"
 
@@ -34,15 +33,12 @@ bool dependsOnGridSize(Value* value, unsigned depth = 0) {
 }
 
 bool isWorthInterleaving(Loop& loop, const Shapes& shapes) {
-  using namespace PatternMatch;
   if (!loop.isInnermost() || any_of(loop.blocks(), hasSensitive)) return false;
   auto phis = loop.getHeader()->phis();
   return count_if(phis, [&](PHINode& phi) { return shapes.of(&phi).isVarying(); }) <= kMaxCarriedVectors &&
          any_of(phis, [&](PHINode& phi) {
-           Value* step = nullptr;
-           return match(phi.getIncomingValueForBlock(loop.getLoopLatch()),
-                        m_c_Add(m_Specific(&phi), m_Value(step))) &&
-                  dependsOnGridSize(step);
+           Value* step = stepOf(phi, loop);
+           return step && dependsOnGridSize(step);
          });
 }
 

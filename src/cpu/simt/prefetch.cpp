@@ -2,7 +2,6 @@
 // a tile's many short rows, and of a stream that pauses while the block computes. But the addresses that
 // come next are known: they are this thread's, with a later block index or a later round of its loop.
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/PatternMatch.h>
 
 #include "cpu/simt/address.h"
 #include "cpu/simt/wide.h"
@@ -77,14 +76,10 @@ class Prefetcher {
 }  // namespace
 
 void prefetchLaterRounds(Loop& loop, const Shapes& shapes) {
-  using namespace PatternMatch;
   auto advance = [&](Builder& b, Value* value) -> Value* {
     auto* phi = dyn_cast<PHINode>(value);
-    Value* step = nullptr;
-    if (!phi || phi->getParent() != loop.getHeader() ||
-        !match(phi->getIncomingValueForBlock(loop.getLoopLatch()), m_c_Add(m_Specific(phi), m_Value(step))) ||
-        !loop.isLoopInvariant(step))
-      return nullptr;
+    Value* step = phi && phi->getParent() == loop.getHeader() ? stepOf(*phi, loop) : nullptr;
+    if (!step || !loop.isLoopInvariant(step)) return nullptr;
     return b.CreateAdd(phi, b.CreateMul(step, ConstantInt::get(step->getType(), kRoundsAhead)));
   };
   Prefetcher prefetcher(shapes, advance);

@@ -3,7 +3,6 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 
 #include "cpu/simt/passes.h"
 #include "cpu/simt/sites.h"
@@ -14,13 +13,15 @@ using namespace llvm;
 
 namespace {
 
+unsigned lanesOfWarp(Dim3 block) { return std::min<unsigned>(kWarpSize, bit_ceil(block.count())); }
+
 // Two registers of floats: enough independent work to hide latency, without doubling the spills again.
 unsigned chooseLanes(Function& kernel, Dim3 block, PassRunner& passes) {
   bool needsWarp = block.count() <= kWarpSize || any_of(instructions(kernel), [](Instruction& instruction) {
                      return needsLanesInStep(instruction) || markerOf(&instruction) == Marker::Probe ||
                             (isScheduleSensitive(instruction) && markerOf(&instruction) != Marker::Barrier);
                    });
-  if (needsWarp) return std::min<unsigned>(kWarpSize, bit_ceil(block.count()));
+  if (needsWarp) return lanesOfWarp(block);
   unsigned native =
       passes.targetInfo(kernel).getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector) / 32;
   unsigned lanes = std::clamp(2 * native, 8u, kWarpSize);
@@ -34,14 +35,12 @@ unsigned chooseLanes(Function& kernel, Dim3 block, PassRunner& passes) {
 // p = phi(start, p + step) becomes start + phi(0, offset + step). The loop then carries one scalar rather
 // than a vector of addresses, and each access can see how the start was computed.
 void splitInductions(const ControlFlow& flow, const Shapes& shapes) {
-  using namespace PatternMatch;
   SmallVector<std::tuple<Loop*, PHINode*, Value*>> found;
   for (Loop* loop : flow.loops.getLoopsInPreorder())
     for (PHINode& phi : loop->getHeader()->phis()) {
-      Value* step = nullptr;
-      if (phi.getType()->isIntegerTy(64) && shapes.of(&phi).isVarying() &&
-          match(phi.getIncomingValueForBlock(loop->getLoopLatch()),
-                m_c_Add(m_Specific(&phi), m_Value(step))) &&
+      Value* step = stepOf(phi, *loop);
+      if (step && phi.getType()->isIntegerTy(64) && shapes.of(&phi).isVarying() &&
+
           shapes.of(step).isUniform())
         found.push_back({loop, &phi, step});
     }
@@ -116,8 +115,7 @@ Function& scheduleWide(Function& kernel, Dim3 block, KernelPlan& plan, PassRunne
 
   WideKernel wide{kernel, block, analyze(kernel, plan.lanes), plan, passes};
   // The scheduler of a resumable kernel deals in warps.
-  if (unsigned warp = std::min<unsigned>(kWarpSize, bit_ceil(block.count()));
-      !wide.synchronization.isRegular && plan.lanes != warp)
+  if (unsigned warp = lanesOfWarp(block); !wide.synchronization.isRegular && plan.lanes != warp)
     wide.synchronization = analyze(kernel, plan.lanes = warp);
   {
     ControlFlow flow(kernel);

@@ -29,7 +29,7 @@ uint64_t tensorOperations(const ptx::Instruction& instruction) {
     if (products == 0) continue;
     if (instruction.opcode == "wgmma") return 2 * products / 4;
     // This shape makes four products of halves at once.
-    bool isFourfold = modifier == "m8n8k4" && !hasModifier(instruction, "f64");
+    bool isFourfold = modifier == "m8n8k4" && !instruction.has("f64");
     return 2 * products * (isFourfold ? 4 : 1);
   }
   return 0;
@@ -38,8 +38,8 @@ uint64_t tensorOperations(const ptx::Instruction& instruction) {
 // Roughly how many machine instructions it becomes.
 unsigned issueSlots(const ptx::Instruction& instruction, ptx::Type type) {
   std::string_view opcode = instruction.opcode;
-  if (isOneOf(opcode, {"mov", "cvta", "neg", "abs"}) || hasModifier(instruction, "param")) return 0;
-  bool exact = !hasModifier(instruction, "approx") && !hasModifier(instruction, "full");
+  if (isOneOf(opcode, {"mov", "cvta", "neg", "abs"}) || instruction.has("param")) return 0;
+  bool exact = !instruction.has("approx") && !instruction.has("full");
   if (isOneOf(opcode, {"div", "rem"}) && type.isInteger()) return type.bits == 64 ? 40 : 18;
   if (isOneOf(opcode, {"div", "sqrt", "rcp"}) && exact) return type.bits == 64 ? 16 : 8;
   if (isOneOf(opcode, {"mul", "mad"}) && type.isInteger() && type.bits == 64) return 3;
@@ -48,10 +48,6 @@ unsigned issueSlots(const ptx::Instruction& instruction, ptx::Type type) {
 
 }  // namespace
 
-bool hasModifier(const ptx::Instruction& instruction, std::string_view modifier) {
-  return std::ranges::find(instruction.modifiers, modifier) != instruction.modifiers.end();
-}
-
 void InstructionMix::add(const ptx::Instruction& instruction) {
   std::string_view opcode = instruction.opcode;
   ptx::Type type = lastType(instruction).value_or(ptx::kB32);
@@ -59,8 +55,8 @@ void InstructionMix::add(const ptx::Instruction& instruction) {
   perLane[ActiveLanes] += 1;
   perWarp[IssueSlots] += issueSlots(instruction, type);
 
-  if (opcode == "mma" || (opcode == "wmma" && hasModifier(instruction, "mma")) ||
-      (opcode == "wgmma" && hasModifier(instruction, "mma_async"))) {
+  if (opcode == "mma" || (opcode == "wmma" && instruction.has("mma")) ||
+      (opcode == "wgmma" && instruction.has("mma_async"))) {
     perWarp[TensorInstructions] += 1;
     perWarp[Tensor] += tensorOperations(instruction);
   } else if (type.kind == ptx::Type::Kind::Float || type.kind == ptx::Type::Kind::BFloat) {

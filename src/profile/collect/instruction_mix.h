@@ -12,6 +12,4 @@ struct InstructionMix {
   void add(const ptx::Instruction& instruction);
 };
 
-bool hasModifier(const ptx::Instruction& instruction, std::string_view modifier);
-
 }  // namespace heddle::profile

@@ -27,7 +27,7 @@ uint32_t barriersOf(const cpu::KernelProbes& probes) {
   uint32_t count = 0;
   for (const cpu::ProbeSite& site : probes.sites) {
     if (site.kind != Probed::Barrier && site.kind != Probed::Arrive) continue;
-    const ptx::Operand& id = site.instruction->operands[hasModifier(*site.instruction, "red")];
+    const ptx::Operand& id = site.instruction->operands[site.instruction->has("red")];
     count = std::max<uint32_t>(count, id.kind == ptx::Operand::Kind::Integer ? id.value + 1 : cpu::kBarriers);
   }
   return count;

@@ -69,7 +69,7 @@ class Alignments {
     auto at = [&](size_t i) {
       return i < instruction.operands.size() ? of(instruction.operands[i]) : LowBits();
     };
-    bool multiplies = hasModifier(instruction, "lo") || hasModifier(instruction, "wide");
+    bool multiplies = instruction.has("lo") || instruction.has("wide");
     if (opcode == "mov" || opcode == "cvt" || opcode == "cvta") return at(1);
     if (opcode == "add") return at(1) + at(2);
     if (opcode == "sub") return at(1) + at(2) * LowBits(kWidestBits, -1);
@@ -95,7 +95,7 @@ class Merger {
 
   void add(const Instruction& instruction) {
     bool stores = instruction.opcode == "st";
-    bool isShared = hasModifier(instruction, "shared") || hasModifier(instruction, "shared::cta");
+    bool isShared = instruction.has("shared") || instruction.has("shared::cta");
     if ((stores || instruction.opcode == "ld") && isShared && !instruction.guard && isPlain(instruction)) {
       addAccess(instruction, stores);
     } else if (isShared || mayOrderAccesses(instruction.opcode)) {
@@ -125,7 +125,7 @@ class Merger {
   };
 
   static bool isPlain(const Instruction& access) {
-    return !hasModifier(access, "volatile") && !hasModifier(access, "cta") && !hasModifier(access, "gpu");
+    return !access.has("volatile") && !access.has("cta") && !access.has("gpu");
   }
 
   static bool mayOrderAccesses(std::string_view opcode) {
@@ -140,7 +140,7 @@ class Merger {
     if (address.parts.empty() || !address.parts[0].variable || !type) return;
     if (stores != storing_) endStretch();
     storing_ = stores;
-    unsigned bytes = type->bytes() * (hasModifier(access, "v4") ? 4 : hasModifier(access, "v2") ? 2 : 1);
+    unsigned bytes = type->bytes() * (access.has("v4") ? 4 : access.has("v2") ? 2 : 1);
     if (bytes < 4) return;
     Operand base = address.parts[0];
     int64_t offset = address.value + std::exchange(base.value, 0);

@@ -33,8 +33,7 @@ unsigned wordsOf(const ptx::Variable& variable) {
 }
 
 bool makesUniformValue(const ptx::Instruction& instruction) {
-  if (instruction.opcode == "ld")
-    return hasModifier(instruction, "param") || hasModifier(instruction, "const");
+  if (instruction.opcode == "ld") return instruction.has("param") || instruction.has("const");
   if (instruction.opcode == "mov")
     return std::ranges::none_of(instruction.operands, [](const ptx::Operand& operand) {
       return operand.name.ends_with("tid") && !operand.name.ends_with("ntid");

@@ -58,10 +58,9 @@ SiteTally::SiteTally(const cpu::ProbeSite& site, MergedAccess merged)
            : site.kind == SiteKind::Store ? Footprint::Written
                                           : Footprint::Updated),
       combines_(site.instruction->modifiers.size() > 1 &&
-                !site.instruction->modifiers.back().starts_with('f') &&
-                !hasModifier(*site.instruction, "cas")),
+                !site.instruction->modifiers.back().starts_with('f') && !site.instruction->has("cas")),
       isMatrix_(site.instruction->opcode.ends_with("matrix")),
-      isBulk_(hasModifier(*site.instruction, "bulk")) {}
+      isBulk_(site.instruction->has("bulk")) {}
 
 void SiteTally::reached(const cpu::Probe& probe) {
   ++slots[Runs];

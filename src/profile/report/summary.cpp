@@ -4,6 +4,7 @@
 
 #include "profile/report/findings.h"
 #include "profile/report/text.h"
+#include "support/diagnostic.h"
 #include "support/format.h"
 
 namespace heddle::profile {

@@ -49,17 +49,6 @@ std::string shortNameOf(std::string_view signature) {
   return std::string(signature.substr(0, end));
 }
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (size_t i = 0; i < text.size(); ++i) {
-    auto c = static_cast<unsigned char>(text[i]);
-    bool isWideControl = c == 0xc2 && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
-    safe += c == '\t' ? ' ' : c < ' ' || c == 0x7f || isWideControl ? '?' : text[i];
-    i += isWideControl;
-  }
-  return safe;
-}
-
 std::vector<std::string> readSourceLines(const std::string& path) {
   constexpr uint64_t kMostBytes = 8 << 20;
   std::error_code problem;

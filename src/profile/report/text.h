@@ -16,9 +16,6 @@ std::string countText(uint64_t count, std::string_view singular, std::string_vie
 std::string signatureOf(const std::string& symbol);
 std::string shortNameOf(std::string_view signature);
 
-// Without the characters that a terminal would act on.
-std::string printable(std::string_view text);
-
 // Numbered as the compiler numbers them. None if the file cannot be read.
 std::vector<std::string> readSourceLines(const std::string& path);
 
