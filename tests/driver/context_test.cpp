@@ -126,9 +126,9 @@ TEST_F(Driver, RefusesNullStaleAndForeignHandles) {
 TEST_F(Driver, AnUnsupportedCallNamesItselfOnce) {
   CPU_ONLY();
   testing::internal::CaptureStderr();
-  for (int i = 0; i < 2; ++i) FAILS(NOT_SUPPORTED, cuTensorMapReplaceAddress(nullptr, nullptr));
+  for (int i = 0; i < 2; ++i) FAILS(NOT_SUPPORTED, cuProfilerInitialize("", "", CU_OUT_CSV));
   EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "heddle: error: the CPU device does not support cuTensorMapReplaceAddress\n");
+            "heddle: error: the CPU device does not support cuProfilerInitialize\n");
 }
 
 TEST(EntryPoints, FollowTheVersion) {
