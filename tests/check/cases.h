@@ -18,9 +18,9 @@ struct Case {
   Case* next;
 };
 
-#define CASE(name)                       \
-  static void run_##name(bool);          \
-  Case case_##name(#name, run_##name);   \
+#define CASE(name)                     \
+  static void run_##name(bool);        \
+  Case case_##name(#name, run_##name); \
   static void run_##name([[maybe_unused]] bool bug)
 
 #define REQUIRE(condition) ((condition) ? void() : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
@@ -33,7 +33,8 @@ struct Buffer {
     cudaMalloc(&data, count * sizeof(T));
     if (contents == kUnwritten) return;
     T* values = static_cast<T*>(calloc(count, sizeof(T)));
-    for (size_t i = 0; contents == kCounting && i < count * sizeof(T) / 4; i++) reinterpret_cast<int*>(values)[i] = i + 1;
+    for (size_t i = 0; contents == kCounting && i < count * sizeof(T) / 4; i++)
+      reinterpret_cast<int*>(values)[i] = i + 1;
     cudaMemcpy(data, values, count * sizeof(T), cudaMemcpyHostToDevice);
     cudaDeviceSynchronize();
     free(values);

@@ -55,7 +55,8 @@ CASE(shared_staging_buffer) {
   Pinned<int> host(128);
   Stream streams[2];
   for (int i = 0; i < 2; i++)
-    cudaMemcpyAsync(data + (bug ? 0 : 64 * i), host + 64 * i, 256, cudaMemcpyHostToDevice, streams[i]);  // BUG: race
+    cudaMemcpyAsync(data + (bug ? 0 : 64 * i), host + 64 * i, 256, cudaMemcpyHostToDevice,
+                    streams[i]);  // BUG: race
 }
 
 CASE(host_refills_source) {

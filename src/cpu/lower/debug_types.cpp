@@ -69,7 +69,8 @@ llvm::DIType* DebugTypes::createEnumeration(llvm::DWARFDie type) {
   for (llvm::DWARFDie value : type.children())
     values.push_back(builder_.createEnumerator(nameIn(value), numberIn(value, dwarf::DW_AT_const_value)));
   return builder_.createEnumerationType(scopeOf(type), nameIn(type), nullptr, 0, bitsIn(type), 0,
-                                        builder_.getOrCreateArray(values), typeOf(type), 0, "", numberIn(type, dwarf::DW_AT_enum_class));
+                                        builder_.getOrCreateArray(values), typeOf(type), 0, "",
+                                        numberIn(type, dwarf::DW_AT_enum_class));
 }
 
 // It is known before its members are, since they may lead back to it.

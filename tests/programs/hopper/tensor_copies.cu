@@ -40,7 +40,10 @@ struct Copy {
 
 __device__ void issue(const void* map, unsigned box, unsigned barrier, void* tensor, Copy c) {
   switch (c.mode * 8 + c.rank) {
-    case Load * 8 + 1: ISSUE("cp.async.bulk.prefetch.tensor.1d.L2.global [%0," AT1 "]"); LOAD(1, SIGNALS, ""); break;
+    case Load * 8 + 1:
+      ISSUE("cp.async.bulk.prefetch.tensor.1d.L2.global [%0," AT1 "]");
+      LOAD(1, SIGNALS, "");
+      break;
     case Edited * 8 + 2:
     case Load * 8 + 2: LOAD(2, ".tile" SIGNALS ".L2::cache_hint", ", %13"); break;
     case Load * 8 + 3: LOAD(3, SIGNALS, ""); break;
@@ -92,7 +95,7 @@ __global__ void copyOnce(const __grid_constant__ CUtensorMap original, Copy c, c
         "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], "
         "128;"
         "fence.proxy.tensormap::generic.release.gpu;"
-"fence.proxy.tensormap::generic.acquire.gpu [%0], 128");
+        "fence.proxy.tensormap::generic.acquire.gpu [%0], 128");
     __syncwarp();
   }
   for (int i = threadIdx.x; i < kSharedBytes / 8; i += 32) tile[i] = edgy(i);

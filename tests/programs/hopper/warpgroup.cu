@@ -96,7 +96,8 @@ CUfunction build(const Form& form) {
     )" + loads +
                "wgmma.fence.sync.aligned;\nwgmma.mma_async.sync.aligned." + instructionOf(form) + " {" +
                sums + "}," + (form.registersOfA ? "{a0,a1,a2,a3}" : "da") + ",db,p" + form.flags +
-               ";\nwgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;\n" + form.sequel + stores + "}";
+               ";\nwgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;\n" + form.sequel +
+               stores + "}";
   CUmodule module;
   CUfunction function = nullptr;
   EXPECT_EQ(cuModuleLoadData(&module, ptx.c_str()), CUDA_SUCCESS);
