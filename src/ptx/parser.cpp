@@ -101,7 +101,7 @@ bool Parser::parseDebugDirective() {
     const char* start = lexer_.peek().text.data();
     while (!lexer_.at("}"))
       if (lexer_.take().kind == Token::Kind::End) lexer_.failExpected("`}`");
-    unit_.sections[name] = {start, lexer_.take().text.data()};
+    unit_.sections[name] = {start, &lexer_.take().text.front()};
   } else {
     return false;
   }

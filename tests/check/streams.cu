@@ -54,9 +54,10 @@ CASE(shared_staging_buffer) {
   Buffer<int> data(128);
   Pinned<int> host(128);
   Stream streams[2];
-  for (int i = 0; i < 2; i++)
-    cudaMemcpyAsync(data + (bug ? 0 : 64 * i), host + 64 * i, 256, cudaMemcpyHostToDevice,
-                    streams[i]);  // BUG: race
+  for (int i = 0; i < 2; i++) {
+    int start = bug ? 0 : 64 * i;
+    cudaMemcpyAsync(data + start, host + 64 * i, 256, cudaMemcpyHostToDevice, streams[i]);  // BUG: race
+  }
 }
 
 CASE(host_refills_source) {

@@ -17,7 +17,8 @@ class Cluster {
   // Both return whether every block has finished. If not, they are polling, and want resume() later.
   bool start(uint64_t linearIndex) {
     if (size_ > 1) return startSeveral(linearIndex);
-    if ((scope_.block = &block(0))->start(linearIndex)) return true;
+    scope_.block = &block(0);
+    if (block(0).start(linearIndex)) return true;
     running_ = 1;
     return resume();
   }

@@ -131,7 +131,8 @@ void probeWarp(BlockState* state, uint32_t thread, uint32_t lanes, uint32_t inde
                Operands* operands) {
   const Block& block = Block::of(state);
   const ProbeSite& site = block.sites[index];
-  if (!(lanes &= site.lanes)) return;
+  lanes &= site.lanes;
+  if (!lanes) return;
   if (site.kind <= ProbeSite::Kind::Atomic && moment <= ProbeMoment::Write)
     return kProbeAccess(block, site, thread / kWarpSize, lanes, operands);
   Probe probe{site, thread / kWarpSize, lanes, operands, kAlone};

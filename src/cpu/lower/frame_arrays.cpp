@@ -12,8 +12,10 @@ const ptx::Instruction* writerOf(const ptx::Operand& value, const ptx::Instructi
                                  const ptx::Function& function) {
   constexpr ptrdiff_t kFurthest = 64;
   for (const ptx::Instruction* each = user;
-       value.isRegister() && each != function.body.data() && user - each < kFurthest;)
-    if (!(--each)->operands.empty() && each->operands[0].variable == value.variable) return each;
+       value.isRegister() && each != function.body.data() && user - each < kFurthest;) {
+    --each;
+    if (!each->operands.empty() && each->operands[0].variable == value.variable) return each;
+  }
   return nullptr;
 }
 
