@@ -56,7 +56,8 @@ def run(folder: Path, program: str) -> list[Case]:
     settings = {"HEDDLE_DEVICE": "gpu"}
     if program == "kernels":
         outputs = {
-            name: execute([folder / name, "--scale=4", "--events"], settings).stdout for name in KERNELS
+            name: execute([folder / name, "--scale=4", "--events", "--check"], settings).stdout
+            for name in KERNELS
         }
         return [Case("kernels", name, 1e6 * float(text.split()[1]), []) for name, text in outputs.items()]
     lines = (line.split("\t") for line in execute([folder / program], settings).stdout.splitlines())
