@@ -17,5 +17,18 @@ endfunction()
 add_subdirectory(support)
 add_subdirectory(dnn)
 add_subdirectory(driver)
+add_subdirectory(fuzz)
 add_subdirectory(ptx)
 add_subdirectory(tiles)
+
+# So that one workflow preset runs every test. Under tsan these are the ones for streams, events and graphs.
+if(HEDDLE_SANITIZER_RUNTIME)
+  set(selection)
+  if(HEDDLE_SANITIZER STREQUAL "tsan")
+    set(selection -k "stream or event or graph or soak")
+  endif()
+  add_test(NAME toolkit COMMAND build/venv/bin/pytest -q -n auto ${selection}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(toolkit PROPERTIES TIMEOUT 7200 RUN_SERIAL ON
+    ENVIRONMENT "HEDDLE_BUILD=${PROJECT_BINARY_DIR};HEDDLE_SANITIZER_RUNTIME=${HEDDLE_SANITIZER_RUNTIME}")
+endif()

@@ -1,6 +1,8 @@
 """Fixtures for the tests that drive the built toolkit from outside, as a user does."""
 
 import os
+import re
+
 import shutil
 import subprocess
 from pathlib import Path
@@ -16,6 +18,11 @@ class Toolkit:
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith("HEDDLE_")
         } | {"XDG_CACHE_HOME": str(cache), "HEDDLE_DEVICE": os.environ.get("HEDDLE_DEVICE", "cpu")}
+        self.sanitizer = None
+        if runtime := os.environ.get("HEDDLE_SANITIZER_RUNTIME"):
+            self.sanitizer = re.search(r"\.([at]san)", runtime)[1]
+            self.environment["LD_PRELOAD"] = runtime
+
 
     def run(self, *command, cwd=None, check=True, **settings):
         """Runs a command, found in the toolkit first, with `settings` added to its environment."""
@@ -51,3 +58,19 @@ class Toolkit:
 def toolkit():
     build = Path(os.environ.get("HEDDLE_BUILD", ROOT / "build"))
     return Toolkit(build / "toolkit", build / "test-cache")
+
+
+@pytest.fixture(autouse=True)
+def sanitizer_reports(toolkit, tmp_path_factory):
+    """Fails a test if any process that it started made a report, even one that was expected to fail."""
+    if not toolkit.sanitizer:
+        yield
+        return
+    folder = tmp_path_factory.mktemp("reports")
+    for name in ("ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"):
+        toolkit.environment[name] = f"{os.environ.get(name, '')}:log_path={folder}/report"
+    # The host's compiler and the tests' own programs get the runtime too, and they leak.
+    toolkit.environment["ASAN_OPTIONS"] += ":detect_leaks=0"
+    yield
+    reports = [report.read_text(errors="replace") for report in folder.iterdir()]
+    assert not [text for text in reports if re.search("SUMMARY|runtime error", text)], "\n".join(reports)

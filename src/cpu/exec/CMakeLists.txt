@@ -9,6 +9,8 @@ heddle_layer(heddle_cpu_exec
 
 # A fault leaves a fiber's stack by longjmp, which the fortified form takes for corruption.
 target_compile_options(heddle_cpu_exec PRIVATE -U_FORTIFY_SOURCE)
+# Nor can a sanitizer follow the frames of stacks that are switched and abandoned.
+target_compile_options(heddle_cpu_exec PRIVATE ${HEDDLE_FIBER_OPTIONS})
 set_source_files_properties(lane_functions.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 set_source_files_properties(probes.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Their vectors never cross a call, and a fused multiply-add must be asked for.
