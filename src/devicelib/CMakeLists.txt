@@ -2,11 +2,13 @@
 
 find_program(HEDDLE_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
+# The flags that clang-tidy and editors need too.
+file(STRINGS compile_flags.txt flags)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compile_flags.txt)
 # Contraction is off because the algorithms place each fused operation themselves. What happens to
 # subnormal numbers is left open, for each program to settle.
-set(flags --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx70 --cuda-path=/nonexistent -nogpulib
-  -std=c++20 -O2 -Wall -Wextra -fno-exceptions -fno-convergent-functions -fno-slp-vectorize
-  -ffp-contract=off -fdenormal-fp-math=dynamic -mllvm -nvvm-reflect-enable=false)
+list(APPEND flags -O2 -fno-convergent-functions -fno-slp-vectorize -ffp-contract=off -fdenormal-fp-math=dynamic
+  -mllvm -nvvm-reflect-enable=false)
 
 set(parts)
 foreach(part functions intrinsics)

@@ -95,7 +95,7 @@ T trunc(T x) {
 }
 template <class T>
 bool isnan(T x) {
-  return x != x;
+  return x != x;  // NOLINT(misc-redundant-expression)
 }
 template <class T>
 bool isinf(T x) {

@@ -63,7 +63,6 @@ EXPORT(__finite, int, (T x), lib::isfinite(x))
 EXPORT(__isinf, int, (T x), lib::isinf(x))
 EXPORT(__isnan, int, (T x), lib::isnan(x))
 EXPORT(__signbit, int, (T x), lib::signbit(x))
-// clang-format on
 
 // What the compiler calls to multiply and divide the _Complex numbers inside std::complex. Like cuComplex.h,
 // these do not recover infinities from NaN parts.
@@ -75,13 +74,10 @@ EXPORT(__signbit, int, (T x), lib::signbit(x))
     T length = lib::squaresOf(c, d).length();                              \
     return __mul##suffix(a / length, b / length, c / length, -d / length); \
   }
-                                                                                        COMPLEX(float, sc3)
-                                                                                            COMPLEX(double,
-                                                                                                    dc3)
+COMPLEX(float, sc3)
+COMPLEX(double, dc3)
 
-    // The most negative integer is its own magnitude, as in the instruction.
-    extern "C" int abs(int n) {
-  return __builtin_elementwise_abs(n);
-}
+// The most negative integer is its own magnitude, as in the instruction.
+extern "C" int abs(int n) { return __builtin_elementwise_abs(n); }
 extern "C" long labs(long n) { return __builtin_elementwise_abs(n); }
 extern "C" long long llabs(long long n) { return __builtin_elementwise_abs(n); }

@@ -42,7 +42,7 @@ static const unsigned long long [[clang::address_space(1)]] kTwoOverPi[] = {
                               double(Word(rest >> 43) & kPart) * 0x1p-85);
   sum = exactSum(sum.high, fma(double(Word(rest) & kPart), 0x1p-128, sum.low));
   Pair<double> angle = kHalfPi<double> * sum.high;
-  // x - x makes an infinite angle NaN.
+  // x - x makes an infinite angle NaN. NOLINTNEXTLINE(misc-redundant-expression)
   angle = exactSum(angle.high, fma(sum.low, kHalfPi<double>.high, angle.low) + (x - x));
   return x < 0 ? Angle<double>{-angle, -quadrant} : Angle<double>{angle, quadrant};
 }

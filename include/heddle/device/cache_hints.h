@@ -47,18 +47,36 @@ __HEDDLE_DEVICE _Tp loadValueReadOnly(const _Tp* from) {
     return __heddle::loadValueReadOnly(from);                         \
   }
 
-// clang-format off
-__HEDDLE_LDG(char) __HEDDLE_LDG(signed char) __HEDDLE_LDG(char2) __HEDDLE_LDG(char4)
-__HEDDLE_LDG(unsigned char) __HEDDLE_LDG(uchar2) __HEDDLE_LDG(uchar4)
-__HEDDLE_LDG(short) __HEDDLE_LDG(short2) __HEDDLE_LDG(short4)
-__HEDDLE_LDG(unsigned short) __HEDDLE_LDG(ushort2) __HEDDLE_LDG(ushort4)
-__HEDDLE_LDG(int) __HEDDLE_LDG(int2) __HEDDLE_LDG(int4)
-__HEDDLE_LDG(unsigned int) __HEDDLE_LDG(uint2) __HEDDLE_LDG(uint4)
-__HEDDLE_LDG(long) __HEDDLE_LDG(long long) __HEDDLE_LDG(longlong2)
-__HEDDLE_LDG(unsigned long) __HEDDLE_LDG(unsigned long long) __HEDDLE_LDG(ulonglong2)
-__HEDDLE_LDG(float) __HEDDLE_LDG(float2) __HEDDLE_LDG(float4)
-__HEDDLE_LDG(double) __HEDDLE_LDG(double2)
-// clang-format on
+__HEDDLE_LDG(char)
+__HEDDLE_LDG(signed char)
+__HEDDLE_LDG(char2)
+__HEDDLE_LDG(char4)
+__HEDDLE_LDG(unsigned char)
+__HEDDLE_LDG(uchar2)
+__HEDDLE_LDG(uchar4)
+__HEDDLE_LDG(short)
+__HEDDLE_LDG(short2)
+__HEDDLE_LDG(short4)
+__HEDDLE_LDG(unsigned short)
+__HEDDLE_LDG(ushort2)
+__HEDDLE_LDG(ushort4)
+__HEDDLE_LDG(int)
+__HEDDLE_LDG(int2)
+__HEDDLE_LDG(int4)
+__HEDDLE_LDG(unsigned int)
+__HEDDLE_LDG(uint2)
+__HEDDLE_LDG(uint4)
+__HEDDLE_LDG(long)
+__HEDDLE_LDG(long long)
+__HEDDLE_LDG(longlong2)
+__HEDDLE_LDG(unsigned long)
+__HEDDLE_LDG(unsigned long long)
+__HEDDLE_LDG(ulonglong2)
+__HEDDLE_LDG(float)
+__HEDDLE_LDG(float2)
+__HEDDLE_LDG(float4)
+__HEDDLE_LDG(double)
+__HEDDLE_LDG(double2)
 
 #define __HEDDLE_HINTED_LOAD(hint)                                                                      \
   template <class _Tp, class _Unit = __heddle::UnitOf<_Tp>>                                             \
@@ -117,10 +135,15 @@ __HEDDLE_LDG(double) __HEDDLE_LDG(double2)
     }                                                                                                 \
   }
 
-                            __HEDDLE_HINTED_LOAD(ca) __HEDDLE_HINTED_LOAD(cg) __HEDDLE_HINTED_LOAD(cs)
-                                __HEDDLE_HINTED_LOAD(lu) __HEDDLE_HINTED_LOAD(cv) __HEDDLE_HINTED_STORE(wb)
-                                    __HEDDLE_HINTED_STORE(cg) __HEDDLE_HINTED_STORE(cs)
-                                        __HEDDLE_HINTED_STORE(wt)
+__HEDDLE_HINTED_LOAD(ca)
+__HEDDLE_HINTED_LOAD(cg)
+__HEDDLE_HINTED_LOAD(cs)
+__HEDDLE_HINTED_LOAD(lu)
+__HEDDLE_HINTED_LOAD(cv)
+__HEDDLE_HINTED_STORE(wb)
+__HEDDLE_HINTED_STORE(cg)
+__HEDDLE_HINTED_STORE(cs)
+__HEDDLE_HINTED_STORE(wt)
 
 #undef __HEDDLE_HINTED_LOAD
 #undef __HEDDLE_HINTED_STORE

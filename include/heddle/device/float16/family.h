@@ -6,8 +6,7 @@
 //   __HEDDLE_FORMAT              the encoding, from formats.h
 //   __HEDDLE_NAME(before, after) a function's name: (__float2, _rn) gives __float2half_rn
 //   __HEDDLE_PTX                 the type's name in PTX
-//   __HEDDLE_SINCE_*             the first targets with instructions for ADD (and multiply), FMA and ATOMIC
-//   add
+//   __HEDDLE_SINCE_*             the first targets that have ADD (and multiply), FMA and ATOMIC add
 //   __HEDDLE_NO_*                set if the program turned off CONVERSIONS, OPERATORS or PAIR_OPERATORS
 
 extern "C++" {
