@@ -15,6 +15,7 @@ function(heddle_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(compiler)
 add_subdirectory(dnn)
 add_subdirectory(driver)
 add_subdirectory(fuzz)

@@ -21,8 +21,8 @@ def nvcc(toolkit, tmp_path):
 
 @pytest.fixture
 def ptx(nvcc, tmp_path):
-    def compile_to_ptx(*flags, source=KERNEL):
-        assert nvcc("-ptx", "k.cu", *flags, source=source).stderr == ""
+    def compile_to_ptx(*flags, source=KERNEL, **settings):
+        assert nvcc("-ptx", "k.cu", *flags, source=source, **settings).stderr == ""
         return (tmp_path / "k.ptx").read_text()
 
     return compile_to_ptx
@@ -115,6 +115,7 @@ def test_rules_name_the_headers_of_both_sides(nvcc, tmp_path):
         ("-c k.cu k.cu -o k.o", "-o names one file"),
         ("-c k.cu -o absent/k.o", "absent/k.o"),
         ("absent.cu", "no such file: absent.cu"),
+        ("-c k.cu -MD -MF k.cu", "would overwrite the source"),
         ("-c", "no input files"),
     ],
 )
@@ -145,6 +146,22 @@ def test_an_error_is_reported_once_at_its_line(nvcc, tmp_path, line, message):
     assert re.findall(r"^(\S+:\d+):\d+: .*error", result.stderr, re.MULTILINE) == ["k.cu:2"]
     assert message in result.stderr
     assert not (tmp_path / "k.o").exists()
+
+
+def test_a_kernel_that_ptx_cannot_name_is_explained(nvcc):
+    result = nvcc("-c", "k.cu", source="__global__ void 커널() {}", check=False)
+    assert result.stderr == "error: '커널()' is a kernel or a device symbol, so its name must be in ASCII\n"
+
+
+def test_only_the_programs_own_use_of_a_deprecated_name_is_warned_of(nvcc):
+    source = "#include <algorithm>\nvoid sort(int* v) { std::stable_sort(v, v + 9); }\n"
+    assert nvcc("-ptx", "-Werror", "all-warnings", "k.cu", source=source).stderr == ""
+    source += "auto buffer = std::get_temporary_buffer<int>(1);\n"
+    assert nvcc("-ptx", "k.cu", source=source).stderr.startswith("k.cu:3:")
+
+
+def test_the_native_target_is_the_devices(ptx):
+    assert ".target sm_90" in ptx("-arch=native", HEDDLE_DEVICE="cpu")
 
 
 def test_launch_in_host_source_gets_a_hint(nvcc, tmp_path):
@@ -208,7 +225,7 @@ def test_prelude_follows_the_macros_and_survives_damage(nvcc, tmp_path):
     for _ in range(2):
         assert nvcc("-ptx", "-DNDEBUG", "k.cu", source=source, **cache).stderr == ""
         assert "__assertfail" not in (tmp_path / "k.ptx").read_text()
-        [prelude] = (tmp_path / "cache/heddle/preludes").iterdir()
+        prelude = max((tmp_path / "cache/heddle/preludes").iterdir(), key=lambda path: path.stat().st_size)
         prelude.write_bytes(prelude.read_bytes()[:5000])
 
 

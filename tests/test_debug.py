@@ -10,14 +10,13 @@ LINES = {
 }
 
 
-def debug(toolkit, *steps, source=SOURCE):
+def debug(toolkit, *steps, source=SOURCE, arguments=()):
     """Each step is a command, then patterns that its answer must match. {name} is a line of the source."""
     steps = [
         [re.sub(r"\{(\w+)\}", lambda name: str(LINES[name[1]]), text) for text in step] for step in steps
     ]
     result = subprocess.run(
-        [toolkit.root / "bin/heddle", "debug", source.name],
-        cwd=source.parent,
+        [toolkit.root / "bin/heddle", "debug", source, "--", *arguments],
         env=toolkit.environment,
         input="set width 0\n" + "".join(step[0] + "\n" for step in steps),
         stdout=subprocess.PIPE,
@@ -107,4 +106,14 @@ def test_a_path_with_spaces_and_quotes(toolkit, tmp_path):
     source = tmp_path / "내 $폴더 'a'" / "my kernel.cu"
     source.parent.mkdir()
     source.write_bytes(SOURCE.read_bytes().replace(b"\n", b"\r\n"))
-    debug(toolkit, ("break {after}",), ("run", r"^{after}\s+float partner"), ("kill",), source=source)
+    debug(
+        toolkit,
+        ("break {host}",),
+        ("break {after}",),
+        ("run", r"^{host}\s"),
+        ("info proc cmdline", re.escape("$(id) a;b *")),
+        ("continue", r"^{after}\s+float partner"),
+        ("kill",),
+        source=source,
+        arguments=["$(id) a;b *"],
+    )

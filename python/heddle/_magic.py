@@ -1,6 +1,5 @@
 """The `%%cuda` cell magic."""
 
-import codecs
 import html
 import os
 import shlex
@@ -19,6 +18,7 @@ from heddle._toolkit import TOOLKIT, Error
 
 # What `heddle check` exits with when the program ran and it has errors to report.
 FOUND_ERRORS = 2
+GRACE_SECONDS = 1
 
 
 class CellFailed(Error):
@@ -29,7 +29,6 @@ class CellFailed(Error):
 
 def stream(command: list[str], hidden: str) -> int:
     """Runs a command, and prints its output as it comes, less the text `hidden`. Returns its status."""
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
     with subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,
@@ -40,10 +39,13 @@ def stream(command: list[str], hidden: str) -> int:
         assert process.stdout
         try:
             for line in process.stdout:
-                sys.stdout.write(decoder.decode(line).replace(hidden, ""))
+                sys.stdout.write(line.decode(errors="replace").replace(hidden, ""))
             return process.wait()
         except BaseException:
-            # Interrupting the cell must not leave a kernel spinning.
+            # Interrupting the cell must not leave a kernel spinning. The first signal lets Heddle tidy up.
+            with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                os.killpg(process.pid, signal.SIGTERM)
+                process.wait(GRACE_SECONDS)
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             raise

@@ -16,7 +16,9 @@ int debug(const Command& arguments) {
   Command command = {"gdb", "-q", "-x", toolkitRoot() / "share/heddle/heddle_gdb.py", "--args"};
   command.insert(command.end(), program->command.begin(), program->command.end());
   if (!program->scratch) becomeProgram(command);
-  return runProgram(command);
+  // Ctrl-C is for gdb, and must not end this process, which keeps the program's folder.
+  Ending ending = superviseProgram(command, {});
+  return ending.kind == Ending::Kind::Exited ? ending.code : 128 + ending.code;
 }
 
 }  // namespace heddle::cli

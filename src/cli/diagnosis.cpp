@@ -10,6 +10,7 @@
 #include "support/cache.h"
 #include "support/error.h"
 #include "support/process.h"
+#include "support/scratch_folder.h"
 #include "support/settings.h"
 #include "support/system_packages.h"
 #include "support/toolkit.h"
@@ -51,12 +52,9 @@ bool attempt(std::string_view label, Trial trial) {
 
 // Returns the first line of the output.
 std::string runOrExplain(const Command& command, const char* failure) {
-  ScratchFolder scratch;
-  const fs::path log = scratch.path() / "log";
-  int status = runProgram(command, {log});
-  std::string output = readFile(log);
-  if (status != 0) throw Error("{}:\n{}", failure, explainLoadFailure(output));
-  return output.substr(0, output.find('\n'));
+  Answer answer = askProgram(command);
+  if (answer.status != 0) throw Error("{}:\n{}", failure, explainLoadFailure(answer.output));
+  return answer.firstLine();
 }
 
 // Each is loaded in a process of its own, where it can do no harm.
@@ -92,9 +90,11 @@ std::string tryProgram(bool withDevice) {
 
 std::string describeCache() {
   Cache cache("programs", UINT64_MAX);
-  cache.store("trial", "");
-  if (auto entry = cache.find("trial")) return entry->parent_path().parent_path();
-  return "none, so everything is compiled each time; set XDG_CACHE_HOME to a folder that only you can write";
+  const std::string trial = std::to_string(::getpid());
+  cache.store("trial", trial);
+  if (cache.load("trial") == trial) return cache.folder().parent_path();
+  return "none that can be written, so new code is compiled each time; set XDG_CACHE_HOME to a folder that "
+         "only you can write";
 }
 
 std::string describeCccl() {

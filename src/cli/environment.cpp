@@ -1,6 +1,5 @@
 // The environment in which build systems take Heddle for the CUDA toolkit.
 
-#include <cstdio>
 #include <cstdlib>
 #include <utility>
 
@@ -13,7 +12,7 @@ namespace heddle::cli {
 namespace {
 
 std::vector<std::pair<std::string, std::string>> toolkitVariables() {
-  const std::filesystem::path& root = toolkitRoot();
+  const std::filesystem::path& root = searchableToolkitRoot();
   std::vector<std::pair<std::string, std::string>> variables;
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_DIR", "CUDA_INSTALL_PATH",
                            "CUDA_BIN_PATH", "CUDAToolkit_ROOT"})
@@ -51,7 +50,7 @@ int exec(const Command& arguments) {
 
 int env(const Command&) {
   for (const auto& [name, value] : toolkitVariables())
-    std::printf("export %s=%s\n", name.c_str(), shellQuoted(value).c_str());
+    writeStandardOutput(format("export {}={}\n", name, shellQuoted(value)));
   return 0;
 }
 

@@ -158,6 +158,12 @@ class Reviver:
                 point.enabled = True
 
 
+def quoted_file(path: str) -> str:
+    """gdb's quotes have no escapes. It finds a file by the end of its path too, so awkward folders can go."""
+    path = re.sub(r""".*['"].*?/""", "", path)
+    return f'"{path}"' if "'" in path else f"'{path}'"
+
+
 class Break(gdb.Command):
     """Set a breakpoint in host or device code: break [LOCATION] [thread N] [if CONDITION]
 
@@ -180,7 +186,7 @@ class Break(gdb.Command):
             if location.isdigit():
                 # Left to itself, gdb may look in the source of a kernel that is gone, and crash.
                 source = (gdb.decode_line(location)[1] or ())[0].symtab.filename
-                location = f"'{source}':{location}"
+                location = f"{quoted_file(source)}:{location}"
             point = gdb.Breakpoint(location or f"*{gdb.selected_frame().pc()}", temporary=self.temporary)
             self.guards.add(point, condition)
             if thread:
@@ -210,7 +216,8 @@ class Reporter:
         failed = self.failure in getattr(event, "breakpoints", ())
         faulted = failed or getattr(event, "stop_signal", "") in ("SIGSEGV", "SIGBUS")
         if failed:
-            print(f"\nThe kernel {gdb.parse_and_eval('*(char**)&heddleKernelProblem').string()}.")
+            problem = gdb.parse_and_eval("*(char**)&heddleKernelProblem").string(errors="replace")
+            print(f"\nThe kernel {problem}.")
         frame = next(filter(is_device_code, callers(newest) if faulted else [newest]), None)
         current = thread_of(frame) if frame else ""
         if frame and frame != newest:

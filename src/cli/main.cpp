@@ -5,6 +5,8 @@
 #include "cli/commands.h"
 #include "support/diagnostic.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/termination.h"
 
 namespace heddle::cli {
 namespace {
@@ -45,7 +47,10 @@ std::string usage() {
   return text + "  heddle --version\n";
 }
 
-int print(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0; }
+int print(const std::string& text) {
+  writeStandardOutput(text);
+  return 0;
+}
 
 bool asksForHelp(const std::string& word) { return word == "--help" || word == "-h"; }
 
@@ -68,6 +73,7 @@ int dispatch(const Command& words) {
 }  // namespace heddle::cli
 
 int main(int count, char** arguments) {
+  heddle::tidyUpOnTermination();
   try {
     return heddle::cli::dispatch({arguments + 1, arguments + count});
   } catch (const std::exception& error) {

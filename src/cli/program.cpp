@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "support/cache.h"
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/make_rule.h"
@@ -34,7 +35,7 @@ bool isProgram(const std::string& word) {
   std::error_code ignored;
   if (!fs::is_regular_file(word, ignored) || ::access(word.c_str(), X_OK) != 0) return false;
   // Some file systems mark sources executable too.
-  std::string bytes = readFile(word);
+  std::string bytes = readFile(word, 4);
   return bytes.starts_with("\177ELF") || bytes.starts_with("#!");
 }
 
@@ -86,7 +87,7 @@ std::set<std::string> filesRead(const fs::path& compilerRules, const fs::path& l
   for (std::string line; std::getline(lines, line);) {
     if (!line.ends_with(':')) continue;
     line.pop_back();
-    if (fs::exists(line)) files.insert(line);
+    if (std::error_code ignored; fs::exists(line, ignored)) files.insert(line);
   }
   return files;
 }
@@ -106,8 +107,8 @@ std::optional<Program> build(const Command& flags) {
   const fs::path program = scratch->path() / "program";
   const fs::path compilerRules = scratch->path() / "compiled";
   const fs::path linkerRules = scratch->path() / "linked";
-  command.insert(command.end(), {"-o", program, "-MD", "-MT", "program", "-MF", compilerRules, "-Xlinker",
-                                 shellQuoted("--dependency-file=" + linkerRules.string())});
+  command.insert(command.end(), {"-o", program, "-MD", "-MT", "program", "-MF", compilerRules,
+                                 "--heddle-link-dependencies", linkerRules});
   const auto started = fs::last_write_time(scratch->path());
   int status = runProgram(command);
   if (status == kLoaderFailure)
@@ -117,12 +118,12 @@ std::optional<Program> build(const Command& flags) {
 
   const std::set<std::string> files = filesRead(compilerRules, linkerRules);
   const std::string manifest = writeManifest(files);
-  // A file saved during the build may not be what was compiled.
-  auto savedSince = [&](const std::string& file) {
+  // A file saved during the build may not be what was compiled, and a pipe gives other text each time.
+  auto isSettled = [&](const std::string& file) {
     std::error_code ignored;
-    return fs::last_write_time(file, ignored) > started;
+    return fs::is_regular_file(file, ignored) && fs::last_write_time(file, ignored) <= started;
   };
-  if (std::ranges::none_of(files, savedSince)) {
+  if (std::ranges::all_of(files, isSettled)) {
     if (auto cached = cache.storeCopy(digest(key + manifest), program)) {
       cache.store(key, manifest);
       return Program{{*cached}};
@@ -133,7 +134,7 @@ std::optional<Program> build(const Command& flags) {
 
 // A script takes no flags of nvcc's, so its arguments need no `--` before them.
 Program pythonScript(const Command& words) {
-  readFile(words[0]);  // says why, if it cannot be read
+  refuseWideText(words[0], readFile(words[0], kWideTextSample));
   Command command = {toolkitRoot() / "bin/heddle",
                      "exec",
                      setting("HEDDLE_PYTHON").value_or("python3"),

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "support/process.h"
+#include "support/scratch_folder.h"
 
 namespace heddle::cli {
 

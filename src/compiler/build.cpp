@@ -1,17 +1,19 @@
 #include "compiler/build.h"
 
 #include <algorithm>
-#include <csignal>
-#include <cstdio>
+
+#include <cstring>
 #include <deque>
 
 #include "compiler/cuda_source.h"
 #include "compiler/host_tools.h"
 #include "compiler/job.h"
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/make_rule.h"
 #include "support/process.h"
+#include "support/scratch_folder.h"
 
 namespace heddle::compiler {
 namespace {
@@ -52,11 +54,17 @@ std::string combinedOutput(const Options& options) {
   return outputPath(options, options.goal == Goal::Archive ? "a.a" : "a.out");
 }
 
-void refuseToOverwriteSource(const Options& options) {
+void refuseToOverwriteSource(const Options& options, const std::string& output) {
   std::error_code ignored;
   for (const Input& input : options.inputs)
-    if (input.language && fs::equivalent(input.name, options.output, ignored))
+    if (input.language && fs::equivalent(input.name, output, ignored))
       throw Error("the output would overwrite the source file {}", input.name);
+}
+
+// A pipe can be read only once, so it is left to the compiler.
+void checkEncoding(const std::string& source) {
+  std::error_code ignored;
+  if (fs::is_regular_file(source, ignored)) refuseWideText(source, readFile(source, kWideTextSample));
 }
 
 std::vector<Step> planSteps(const Options& options, const fs::path& scratch) {
@@ -75,6 +83,8 @@ std::vector<Step> planSteps(const Options& options, const fs::path& scratch) {
                                                                     : step.output);
     if (input.language != Language::Cuda && name.extension() != ".o")
       throw Error("{} is not CUDA source, so it has no device code; if it is, add -x cu", input.name);
+    refuseToOverwriteSource(options, step.output);
+    checkEncoding(input.name);
     steps.push_back(step);
   }
   if (combinesSources(options.goal)) return steps;
@@ -111,7 +121,7 @@ bool compileAll(const Options& options, const std::vector<Step>& steps) {
 
 void emit(const std::string& path, const std::string& text) {
   if (path.empty() || path == "-")
-    std::fwrite(text.data(), 1, text.size(), stdout);
+    writeStandardOutput(text);
   else
     writeFile(path, text);
 }
@@ -150,25 +160,29 @@ bool combine(const Options& options, const std::vector<Step>& steps) {
   return options.partialLink ? linkObject(options, objects, output) : linkProgram(options, inputs, output);
 }
 
+bool makeOutputs(const Options& options) {
+  ScratchFolder scratch;
+  std::vector<Step> steps = planSteps(options, scratch.path());
+  if (!compileAll(options, steps)) return false;
+  if (!options.dryRun) emitText(options, steps);
+  return !combinesSources(options.goal) || combine(options, steps);
+}
+
 }  // namespace
 
 int build(const Options& options) {
   showSettings(options);
   if (std::ranges::all_of(options.inputs, &Input::isFlag) && options.goal != Goal::DeviceLink)
     throw Error("no input files; see --help");
-  refuseToOverwriteSource(options);
-
-  // An interrupt ends the jobs and tools, and leaves this process to remove their files.
-  std::signal(SIGINT, [](int) {});
-  ScratchFolder scratch;
-  std::vector<Step> steps = planSteps(options, scratch.path());
-  if (!compileAll(options, steps)) return 1;
-  if (!options.dryRun) emitText(options, steps);
-  if (combinesSources(options.goal) && !combine(options, steps)) return 1;
+  refuseToOverwriteSource(options, options.output);
+  refuseToOverwriteSource(options, options.dependencyFile);
+  if (!makeOutputs(options)) return 1;
   if (options.goal != Goal::Run || options.dryRun) return 0;
   Words command = {fs::absolute(combinedOutput(options))};
   append(command, options.runArguments);
-  return runProgram(command);
+  Ending ending = superviseProgram(command, {});
+  if (ending.kind == Ending::Kind::Exited) return ending.code;
+  throw Error("{} ended abnormally: {}", command[0], ::strsignal(ending.code));
 }
 
 }  // namespace heddle::compiler

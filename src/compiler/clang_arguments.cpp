@@ -49,10 +49,11 @@ const Words kCommonFlags = {
     // Warnings that say nothing to a CUDA programmer.
     "-Wno-cuda-compat",
     "-Wno-pass-failed",
-
     "-Wno-unknown-warning-option",
     "-Wno-vla-cxx-extension",
     "-Wno-deprecated-attributes",
+    // A string in an encoding such as CP949 keeps its bytes.
+    "-Wno-invalid-source-encoding",
 };
 
 bool startsWithAny(std::string_view word, std::initializer_list<std::string_view> prefixes) {

@@ -97,23 +97,22 @@ class Compilation {
       pass.output = pass.scratch / (target.name() + ".");
       devices_.emplace_back(pass);
     }
-    std::optional<std::string> product;
+    std::string product;
     switch (options.goal) {
       case Goal::Ptx:
       case Goal::Preprocess: product = finishDevices().front().text; break;
       case Goal::Cubin: product = finishDevices().front().text + '\0'; break;
       case Goal::Fatbin: product = container(); break;
-      default: runHost(output);
+      default: product = runHost();
     }
     for (const DevicePass& device : finishDevices()) absorb(device.result);
     if (!failure_.empty()) printError(failure_);
-    if (!succeeded_) {
-      if (fs::is_regular_file(output)) fs::remove(output);
-      return std::nullopt;
-    }
+    // An earlier output is stale now, and may be a hard link into a compiler cache.
+    removePlainFile(output);
+    if (!succeeded_) return std::nullopt;
     if (options.goal == Goal::HostSource)
-      product = format("asm(R\"assembly(\n{}.text\n)assembly\");\n", readFile(output));
-    if (product) writeFile(output, *product);
+      product = format("asm(R\"assembly(\n{}.text\n)assembly\");\n", product);
+    writeFile(output, product);
     if (options.keep && pass_.product == Pass::Product::Code) keepPtx();
     return filesRead_;
   }
@@ -129,9 +128,10 @@ class Compilation {
     return targets;
   }
 
-  void runHost(const std::string& output) {
+  // LLVM ends the process if it cannot write a file, so it is not given the user's.
+  std::string runHost() {
     Pass pass = pass_;
-    pass.output = output;
+    pass.output = pass.scratch / "host.";
     pass.beforeOptimization = prepareHostModule;
     pass.afterOptimization = [&](llvm::Module& module) {
       embedDeviceCode(module, container());
@@ -140,6 +140,7 @@ class Compilation {
       if (pass.options.relocatable) mirrorDeviceSymbols(module, symbols);
     };
     absorb(runPass(pass));
+    return succeeded_ && pass.product == Pass::Product::Code ? readFile(pass.output) : "";
   }
 
   // May be called from within LLVM, which no exception can cross.

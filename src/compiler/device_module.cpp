@@ -1,5 +1,6 @@
 #include "compiler/device_module.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
@@ -150,6 +151,14 @@ void reportUndefined(llvm::GlobalValue& value) {
   value.getContext().emitError(message);
 }
 
+// PTX's names are ASCII. LLVM respells a file's own, but would abort on one that others may look up.
+void checkName(llvm::GlobalValue& value) {
+  if (llvm::isASCII(value.getName())) return;
+  value.getContext().emitError(format("'{}' is a kernel or a device symbol, so its name must be in ASCII",
+                                      llvm::demangle(value.getName())));
+  value.setName("misnamed");
+}
+
 }  // namespace
 
 void prepareDeviceModule(llvm::Module& module, const Options& options) {
@@ -180,7 +189,9 @@ DeviceSymbols finishDeviceModule(llvm::Module& module, const Options& options) {
   for (llvm::Function& function : module) expandSmallCopies(function);
   DeviceSymbols symbols;
   for (llvm::GlobalValue& value : module.global_values()) {
-    if (value.hasLocalLinkage() || suppliedByDevice(value)) continue;
+    if (value.hasLocalLinkage()) continue;
+    checkName(value);
+    if (suppliedByDevice(value)) continue;
     value.removeDeadConstantUsers();
     if (!value.isDeclaration())
       (value.isWeakForLinker() ? symbols.mergeable : symbols.defined).push_back(value.getName().str());

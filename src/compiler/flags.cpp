@@ -4,6 +4,7 @@
 #include <charconv>
 #include <thread>
 
+#include "compiler/word_list.h"
 #include "support/error.h"
 
 namespace heddle::compiler {
@@ -73,7 +74,10 @@ void dependencies(Options& options, Value) {
 }
 
 void addTargets(Options& options, Value name) {
-  for (Target target : parseTargets(name)) options.targets.push_back(target);
+  if (name == "native")
+    options.nativeTarget = true;
+  else
+    for (Target target : parseTargets(name)) options.targets.push_back(target);
 }
 
 // PTX is all that is stored, so of arch=compute_80,code=sm_86 only the first half has an effect.
@@ -209,7 +213,9 @@ constexpr Flag kFlags[] = {
      "Keep unused device functions"},
 
     {"threads", "t", One,
-     [](Options& o, Value v) { o.threads = number(v) ? number(v) : std::thread::hardware_concurrency(); },
+     [](Options& o, Value v) {
+       o.threads = number(v) ? number(v) : std::max(1u, std::thread::hardware_concurrency());
+     },
      "How many sources to compile at once; 0 for one a core"},
     {"keep", "keep", Nothing, turn<&Options::keep>, "Keep the PTX of each source"},
     {"save-temps", "save-temps", Nothing, turn<&Options::keep>, "The same"},
@@ -222,7 +228,8 @@ constexpr Flag kFlags[] = {
     {"version", "V", Nothing, aim<Goal::Version>, "Print the version"},
     {"help", "h", Nothing, aim<Goal::Help>, "Print this list"},
 
-    // Heddle's build and its NVRTC use these.
+    // Heddle's build, `heddle run` and NVRTC use these.
+    {"heddle-link-dependencies", "", One, set<&Options::linkDependencyFile>},
     {"heddle-ship-prelude", "", Nothing, turn<&Options::shipPrelude>},
     {"heddle-runtime-compilation", "", Nothing, turn<&Options::runtimeCompilation>},
 

@@ -14,7 +14,8 @@ enum class Takes {
   One,
   List,       // split at commas
   Paths,      // the same, unless the whole names a file
-  Arguments,  // another tool's: split at commas and spaces, with quotes removed
+  Arguments,  // another tool's: split at commas and spaces, with quotes removed, unless it ends in a file's
+              // name
 };
 
 struct Flag {
@@ -27,7 +28,7 @@ struct Flag {
 
 std::span<const Flag> allFlags();
 
-// Splits at each of `separators` that is outside quotes and brackets and has no backslash before it.
-Words splitList(std::string_view text, std::string_view separators, bool keepQuotes);
+// For --help.
+std::string describeFlags();
 
 }  // namespace heddle::compiler

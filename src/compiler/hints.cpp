@@ -38,6 +38,7 @@ constexpr Slip kSlips[] = {
     {"",
      "^'(c(stddef|stdlib|math|stdint|limits)|new|type_traits|(stdlib|stdio|math|string)\\.h)' file not found",
      "the C++ library's headers are missing; install the package g++ (on conda-forge, gxx)"},
+    {"", "byte order mark detected|illegal character encoding|not valid UTF-8", "save the file as UTF-8"},
     {"", "requires relocatable device code", "add -rdc=true"},
     {"", "must have void return type", "a kernel gives its results through a pointer parameter"},
     {"std::cout|cout *<<", "__host__ (variable|function)|invalid operands",
@@ -60,7 +61,7 @@ std::string hintForCudaError(std::string_view line, std::string_view message) {
 
 std::string hintForHostSource(const std::string& path) {
   llvm::Regex cuda("^([^/\"]|/[^/*])*(<<<[^<].*>>>|__global__)");
-  std::string text = readFile(path);
+  std::string text = std::filesystem::is_regular_file(path) ? readFile(path) : "";
   uint32_t number = 1;
   for (llvm::StringRef rest = text; !rest.empty(); ++number) {
     auto [line, after] = rest.split('\n');

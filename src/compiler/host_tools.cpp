@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstdio>
 #include <optional>
-#include <sstream>
 
 #include "compiler/hints.h"
+#include "compiler/word_list.h"
 #include "support/error.h"
-#include "support/files.h"
 #include "support/process.h"
 #include "support/settings.h"
 #include "support/toolkit.h"
@@ -44,11 +43,8 @@ std::optional<fs::path> carriedLlvm() {
 
 // Empty if the host compiler has no answer.
 std::string askHostCompiler(const Options& options, const char* question) {
-  ScratchFolder scratch;
-  const fs::path log = scratch.path() / "answer";
-  if (runProgram({hostCompiler(options), question}, {log}) != 0) return {};
-  std::string answer = readFile(log);
-  return answer.substr(0, answer.find('\n'));
+  Answer answer = askProgram({hostCompiler(options), question});
+  return answer.status == 0 ? answer.firstLine() : "";
 }
 
 // clang's OpenMP code, unlike gcc's, calls LLVM's runtime. That also serves gcc's, so it goes first.
@@ -106,13 +102,18 @@ Words userIncludeFlags(const Options& options) {
 
 void addWrapperHeaders(Options& options) {
   if (!fs::path(hostCompiler(options)).filename().string().starts_with("mpi")) return;
-  ScratchFolder scratch;
-  fs::path log = scratch.path() / "command";
-  if (runProgram({options.hostCompiler, "-show"}, {log}) != 0)
-    throw Error("{} -show failed: {}", options.hostCompiler, readFile(log));
-  std::istringstream command(readFile(log));
-  for (std::string word; command >> word;)
+  Answer answer = askProgram({options.hostCompiler, "-show"});
+  if (answer.status != 0) throw Error("{} -show failed: {}", options.hostCompiler, answer.output);
+  for (const std::string& word : splitList(answer.output, " \n", false))
     if (word.starts_with("-I")) options.includeFolders.push_back(word.substr(2));
+}
+
+void addNativeTarget(Options& options) {
+  if (!options.nativeTarget) return;
+  Answer answer = askProgram({toolkitRoot() / "bin/__nvcc_device_query"});
+  if (answer.status != 0) throw Error("-arch=native found no device: {}", answer.firstLine());
+  // What HEDDLE_LOG prints comes before the answer.
+  options.targets.push_back(parseTargets("sm_" + answer.output.substr(answer.output.rfind('\n') + 1))[0]);
 }
 
 bool compileHostSource(const Options& options, const Input& source, const std::string& output,
@@ -142,7 +143,10 @@ bool linkProgram(const Options& options, const Words& inputs, const std::string&
   if (options.shared) command.push_back("-shared");
   append(command, options.hostFlags);
   for (const std::string& folder : options.libraryFolders) command.push_back("-L" + folder);
-  append(command, {"-Xlinker", "-rpath=$ORIGIN", "-Xlinker", "-rpath=" + libraryFolder()});
+  append(command, {"-Xlinker", "-rpath=$ORIGIN", "-Xlinker",
+                   "-rpath=" + (searchableToolkitRoot() / "lib64").string()});
+  if (!options.linkDependencyFile.empty())
+    append(command, {"-Xlinker", "--dependency-file=" + options.linkDependencyFile});
 
   // In a group, a library may come before the code that needs it. A shared one must then be kept too.
   append(command, {"-Wl,--no-as-needed", "-Wl,--start-group"});

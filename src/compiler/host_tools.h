@@ -19,6 +19,9 @@ Words userIncludeFlags(const Options& options);
 // An MPI wrapper given as -ccbin brings header folders, which CUDA sources need too.
 void addWrapperHeaders(Options& options);
 
+// Asks the chosen device for its architecture, if -arch=native was given.
+void addNativeTarget(Options& options);
+
 // Compiles or preprocesses a .c or .cpp file. Unless empty, `rule` receives the make rule for `ruleTarget`.
 bool compileHostSource(const Options& options, const Input& source, const std::string& output,
                        const std::string& rule, const std::string& ruleTarget);

@@ -20,9 +20,12 @@ Job::Job(std::string name, const std::function<bool()>& work) : name_(std::move(
   std::fflush(nullptr);
   process_ = ::fork();
   if (process_ < 0) throw Error("cannot start {}: {}", name_, std::strerror(errno));
-  if (process_ > 0) return;
+  if (process_ > 0) {
+    leftover_.emplace(process_);
+    return;
+  }
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_DFL);
+
   bool succeeded = false;
   try {
     succeeded = work();
@@ -41,8 +44,6 @@ Job::~Job() {
 
 bool Job::wait() { return waitForProcess(std::exchange(process_, 0), name_) == 0; }
 
-void printError(const std::string& message, const std::string& help) {
-  std::fputs(render({.headline = message, .help = help}).c_str(), stderr);
-}
+void printError(const std::string& message) { std::fputs(render({.headline = message}).c_str(), stderr); }
 
 }  // namespace heddle::compiler

@@ -3,7 +3,10 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <optional>
 #include <string>
+
+#include "support/termination.h"
 
 namespace heddle::compiler {
 
@@ -23,8 +26,9 @@ class Job {
  private:
   std::string name_;
   pid_t process_;
+  std::optional<Leftover> leftover_;
 };
 
-void printError(const std::string& message, const std::string& help = {});
+void printError(const std::string& message);
 
 }  // namespace heddle::compiler

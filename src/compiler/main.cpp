@@ -1,13 +1,14 @@
 // heddlecc, also known as nvcc.
 
-#include <cstdio>
-
 #include "compiler/build.h"
+#include "compiler/command_line.h"
+#include "compiler/flags.h"
 #include "compiler/host_tools.h"
 #include "compiler/job.h"
-#include "compiler/options.h"
+
 #include "support/format.h"
 #include "support/hash.h"
+#include "support/termination.h"
 #include "support/toolkit.h"
 
 namespace heddle::compiler {
@@ -31,7 +32,10 @@ std::string listArchitectures(std::string_view prefix) {
   return text;
 }
 
-int print(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0; }
+int print(const std::string& text) {
+  writeStandardOutput(text);
+  return 0;
+}
 
 int run(const Options& options) {
   switch (options.goal) {
@@ -50,11 +54,13 @@ int run(const Options& options) {
 
 int main(int count, char** arguments) {
   using namespace heddle::compiler;
+  heddle::tidyUpOnTermination();
   int failure = kBadCommandLine;
   try {
     Options options = parseCommandLine({arguments + 1, arguments + count});
     failure = 1;
     addWrapperHeaders(options);
+    addNativeTarget(options);
     return run(options);
   } catch (const std::exception& error) {
     printError(error.what());

@@ -22,6 +22,7 @@ class MessageCollector : public clang::DiagnosticConsumer {
   std::vector<Message> takeMessages();
 
  private:
+  bool reportWideHeader(const clang::Diagnostic& diagnostic);
   void finishMessage();
 
   std::string text_;
@@ -29,6 +30,7 @@ class MessageCollector : public clang::DiagnosticConsumer {
   clang::TextDiagnosticPrinter printer_;
   Dialect& dialect_;
   bool inError_ = false;
+  bool metWideHeader_ = false;
   std::string identity_;
   std::string help_;
   std::vector<Message> messages_;

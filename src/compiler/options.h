@@ -62,6 +62,7 @@ struct Options {
   bool phonyDependencies = false;
   std::string dependencyFile;
   std::string dependencyTarget;
+  std::string linkDependencyFile;
 
   std::string hostCompiler;
   std::string archiver = "ar";
@@ -75,6 +76,7 @@ struct Options {
   Words runArguments;
 
   std::vector<Target> targets;  // as listed
+  bool nativeTarget = false;    // and the device's own: see addNativeTarget()
   bool relocatable = false;
   bool deviceDebug = false;
   bool optimizeDeviceDebug = false;
@@ -96,12 +98,5 @@ struct Options {
   std::string keepFolder;
   uint32_t threads = 1;
 };
-
-constexpr int kBadCommandLine = 2;  // the exit status
-
-// Throws an Error for an unknown flag or a bad value.
-Options parseCommandLine(Words arguments);
-
-std::string describeFlags();
 
 }  // namespace heddle::compiler

@@ -79,6 +79,19 @@ void prepareLlvm(const Words& llvmFlags) {
   llvm::cl::ParseCommandLineOptions(words.size(), cStrings(words).data());
 }
 
+// clang warns of what a system header's template uses, if the program instantiates it. So every
+// std::stable_sort would be blamed for the insides of libstdc++ 12.
+void allowDeprecatedInSystemHeaders(clang::CompilerInstance& compiler) {
+  std::string mapping = "[deprecated-declarations]\n";
+  for (const clang::HeaderSearchOptions::Entry& folder : compiler.getHeaderSearchOpts().UserEntries) {
+    if (folder.Group == clang::frontend::Quoted || folder.Group == clang::frontend::Angled) continue;
+    std::string pattern = folder.Path;
+    std::ranges::replace_if(pattern, [](char c) { return !llvm::isAlnum(c) && c != '/' && c != '.'; }, '?');
+    mapping += format("src:{}/*\n", llvm::StringRef(pattern).rtrim('/').str());
+  }
+  compiler.getDiagnostics().setDiagSuppressionMapping(*llvm::MemoryBuffer::getMemBuffer(mapping));
+}
+
 void installHooks(const Pass& pass, clang::CodeGenOptions& options) {
   options.PassBuilderCallbacks.emplace_back([&pass](llvm::PassBuilder& builder) {
     if (pass.target) unrollLoopsOverArrays(builder);
@@ -222,6 +235,7 @@ class PassRunner {
     auto* collector = new MessageCollector(compiler.getDiagnosticOpts(), dialect);
     compiler.createVirtualFileSystem();
     compiler.createDiagnostics(collector, /*ShouldOwnClient=*/true);
+    allowDeprecatedInSystemHeaders(compiler);
     compiler.setVerboseOutputStream(llvm::nulls());
     auto headers = std::make_shared<HeaderCollector>(pass_.options.systemDependencies);
     headers->maybeAddDependency(pass_.source, false, false, false, false);

@@ -14,10 +14,10 @@ constexpr uint64_t kCacheBytes = 400 << 20;
 
 PreludeStore::PreludeStore(const Words& clangArguments) : cache_("preludes", kCacheBytes) {
   for (const std::string& argument : clangArguments) key_.append(argument).push_back('\0');
-  key_ = digest(key_) + ".pch";
+  key_ = digest(key_);
 }
 
-fs::path PreludeStore::shipped() const { return toolkitRoot() / "share/heddle/preludes" / key_; }
+fs::path PreludeStore::shipped() const { return toolkitRoot() / "share/heddle/preludes" / (key_ + ".pch"); }
 
 std::vector<fs::path> PreludeStore::candidates() const {
   std::vector<fs::path> paths;

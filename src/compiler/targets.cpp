@@ -6,8 +6,6 @@
 #include <set>
 
 #include "support/error.h"
-#include "support/process.h"
-#include "support/toolkit.h"
 
 namespace heddle::compiler {
 namespace {
@@ -42,15 +40,6 @@ const Architecture* find(uint32_t number) {
   return found == kArchitectures.end() ? nullptr : &*found;
 }
 
-std::vector<Target> nativeTargets() {
-  ScratchFolder scratch;
-  auto log = scratch.path() / "architectures";
-  bool found = runProgram({toolkitRoot() / "bin/__nvcc_device_query"}, {.log = log}) == 0;
-  std::string answer = readFile(log);
-  if (!found) throw Error("-arch=native found no device: {}", answer);
-  return parseTargets("sm_" + answer.substr(0, answer.find_first_of(",\n")));
-}
-
 }  // namespace
 
 std::string Target::name() const { return format("sm_{}{}", architecture, specific ? "a" : ""); }
@@ -62,7 +51,6 @@ std::vector<uint32_t> supportedArchitectures() {
 }
 
 std::vector<Target> parseTargets(std::string_view name) {
-  if (name == "native") return nativeTargets();
   if (name == "all" || name == "all-major") return {kDefaultTarget, {kCpuArchitecture}};
   for (std::string_view prefix : {"sm_", "compute_", "lto_"}) {
     if (!name.starts_with(prefix)) continue;

@@ -23,7 +23,7 @@ constexpr Target kDefaultTarget{75};
 // Every architecture that code can be compiled for, oldest first.
 std::vector<uint32_t> supportedArchitectures();
 
-// Takes sm_NN, compute_NN, lto_NN, `native`, `all` and `all-major`.
+// Takes sm_NN, compute_NN, lto_NN, `all` and `all-major`.
 std::vector<Target> parseTargets(std::string_view name);
 
 // PTX runs on later architectures too, so a few images serve every listed GPU: the lowest, the highest that

@@ -12,6 +12,7 @@
 #include "nvrtc/compilation.h"
 #include "support/error.h"
 #include "support/log.h"
+#include "support/settings.h"
 
 struct _nvrtcProgram {
   heddle::nvrtc::Source source;
@@ -124,8 +125,9 @@ const char* nvrtcGetErrorString(nvrtcResult result) {
 
 nvrtcResult nvrtcVersion(int* major, int* minor) {
   return entry([&] {
-    *required(major) = HEDDLE_CUDA_VERSION / 1000;
-    *required(minor) = HEDDLE_CUDA_VERSION % 1000 / 10;
+    const uint32_t version = heddle::cudaVersionSetting().value_or(HEDDLE_CUDA_VERSION);
+    *required(major) = version / 1000;
+    *required(minor) = version % 1000 / 10;
   });
 }
 

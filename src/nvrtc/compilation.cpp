@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
-#include "compiler/options.h"
+#include "compiler/command_line.h"
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/process.h"
+#include "support/scratch_folder.h"
 #include "support/toolkit.h"
 
 namespace heddle::nvrtc {
@@ -45,8 +47,9 @@ void addOption(Request& request, std::string_view option) {
              among({"device-w", "dw", "device-int128", "device-float128", "minimal", "no-source-include",
                     "no-cache", "version-ident", "dQ", "instantiate-templates-in-pch"})) {
     return;
-  } else if (option.starts_with('-') && rest.size() > name.size() && rest[name.size()] == ' ' &&
-             (name.size() == 1 || std::islower(name[0]) || name[0] == 'X')) {
+  } else if (option.starts_with('-') && !name.empty() && rest.size() > name.size() &&
+             rest[name.size()] == ' ' &&
+             (name.size() == 1 || (name[0] >= 'a' && name[0] <= 'z') || name[0] == 'X')) {
     request.flags.insert(request.flags.end(),
                          {std::string(option.substr(0, option.find(' '))), std::string(value)});
   } else if (!option.empty()) {
@@ -71,7 +74,7 @@ std::string wholeText(const Source& source, const Request& request) {
   if (request.initializerList) text += "#include <heddle/nvrtc/initializer_list.h>\n";
   if (request.deviceByDefault) text += "#pragma clang force_cuda_host_device begin\n";
   text += format("#line 1 {}\n", nvrtc::quoted(source.name));
-  text += source.text.substr(source.text.starts_with("\xEF\xBB\xBF") ? 3 : 0) + "\n\n";
+  text.append(withoutByteOrderMark(source.text)).append("\n\n");
   if (request.deviceByDefault) text += "#pragma clang force_cuda_host_device end\n";
   // Taking each address instantiates the template, and shows the name in the PTX.
   text += "#line 1 \"name expressions\"\n";
@@ -120,6 +123,9 @@ Compilation compile(const Source& source, std::span<const char* const> options) 
     return {NVRTC_ERROR_INVALID_OPTION, format("error: {}\n", error.what())};
   }
 
+  if (isWideText(source.text))
+    return {NVRTC_ERROR_COMPILATION, format("error: {}\n", describeWideText(source.name))};
+
   ScratchFolder scratch;
   const fs::path input = scratch.path() / "program.cu";
   const fs::path output = scratch.path() / "program.ptx";
@@ -132,16 +138,16 @@ Compilation compile(const Source& source, std::span<const char* const> options) 
                      "-Xcompiler",
                      "-ivfsoverlay," + shellQuoted(writeHeaders(source, scratch.path()))};
   if (fs::path folder = fs::path(source.name).parent_path(); !folder.empty())
-    command.insert(command.end(),
-                   {"-I", (fs::path(kHeaderFolder) / folder).lexically_normal(), "-I", folder});
+    for (const fs::path& searched : {(fs::path(kHeaderFolder) / folder).lexically_normal(), folder})
+      command.insert(command.end(), {"-I", shellQuoted(searched)});  // the compiler would split it at commas
   command.insert(command.end(), request.flags.begin(), request.flags.end());
   command.insert(command.end(), {"-I.", "--ptx", input, "-o", output});
-  int status = runProgram(command, {.log = log});
+  int status = runProgram(command, log);
 
   Compilation result{.log = readFile(log), .forRealArchitecture = request.realArchitecture};
   for (size_t at; (at = result.log.find(kHeaderFolder)) != std::string::npos;)
     result.log.erase(at, kHeaderFolder.size());
-  if (status != 0) {
+  if (status == kUnknownStatus ? !fs::exists(output) : status != 0) {
     result.status =
         status == compiler::kBadCommandLine ? NVRTC_ERROR_INVALID_OPTION : NVRTC_ERROR_COMPILATION;
     return result;

@@ -1,9 +1,12 @@
 #include "support/cache.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <ctime>
 #include <vector>
 
 #include "support/error.h"
@@ -17,18 +20,24 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kDigestSize = 32;
+constexpr std::string_view kPartialSuffix = ".partial";
+
+// An entry that has been half written for this long has lost its writer. If not, that only fails to store it.
+constexpr time_t kAbandonedSeconds = 60;
 
 // The cache holds code that will be run, so a folder that another user could write is not used.
 fs::path privateFolder(std::string_view name) {
   fs::path root;
-  if (auto base = setting("XDG_CACHE_HOME"))
-    root = *base;
-  else if (auto home = setting("HOME"))
-    root = fs::path(*home) / ".cache";
-  else
-    return {};
   std::error_code error;
-  fs::create_directories(root, error);
+  if (auto base = setting("XDG_CACHE_HOME")) {
+    root = *base;
+    fs::create_directories(root, error);
+  } else if (auto home = setting("HOME")) {
+    root = fs::path(*home) / ".cache";
+    ::mkdir(root.c_str(), 0700);
+  } else {
+    return {};
+  }
   root = fs::absolute(root / "heddle", error);
   ::mkdir(root.c_str(), 0700);
   struct stat status;
@@ -42,50 +51,62 @@ fs::path privateFolder(std::string_view name) {
 Cache::Cache(std::string_view name, uint64_t limitBytes)
     : folder_(privateFolder(name)), limitBytes_(limitBytes) {}
 
-std::optional<fs::path> Cache::find(std::string_view key) const {
-  if (folder_.empty()) return std::nullopt;
-  fs::path path = folder_ / key;
-  std::error_code error;
-  if (!fs::is_regular_file(path, error)) return std::nullopt;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), error);
-  return path;
-}
-
-std::optional<std::string> Cache::load(std::string_view key) const try {
-  auto path = find(key);
-  if (!path) return std::nullopt;
-  std::string entry = readFile(*path);
+std::optional<std::string> Cache::load(std::string_view key) const {
+  std::string entry = read(key);
   if (entry.size() < kDigestSize) return std::nullopt;
   std::string bytes = entry.substr(kDigestSize);
   if (!entry.starts_with(digest(bytes))) return std::nullopt;
   return bytes;
-} catch (const Error&) {
-  return std::nullopt;
-}
-
-template <class Write>
-std::optional<fs::path> Cache::publish(std::string_view key, Write write) const {
-  if (folder_.empty()) return std::nullopt;
-  fs::path partial = folder_ / format("{}.{}.partial", key, ::gettid());
-  try {
-    trim();
-    write(partial);
-    fs::rename(partial, folder_ / key);
-    return folder_ / key;
-  } catch (const std::exception&) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    return std::nullopt;
-  }
 }
 
 void Cache::store(std::string_view key, std::string_view bytes) const {
-  publish(key, [&](const fs::path& path) { writeFile(path, digest(bytes).append(bytes)); });
+  write(key, digest(bytes).append(bytes), fs::perms::owner_read | fs::perms::owner_write);
 }
 
-std::optional<fs::path> Cache::storeCopy(std::string_view key, const fs::path& file) const {
-  return publish(
-      key, [&](const fs::path& path) { fs::copy_file(file, path, fs::copy_options::overwrite_existing); });
+// Such a file cannot carry its digest, so it is named by it, and the key's entry holds that name.
+std::optional<fs::path> Cache::find(std::string_view key) const {
+  std::optional<std::string> name = load(key);
+  if (!name || digest(read(*name)) != *name) return std::nullopt;
+  return folder_ / *name;
+}
+
+std::optional<fs::path> Cache::storeCopy(std::string_view key, const fs::path& file) const try {
+  const std::string bytes = readFile(file), name = digest(bytes);
+  if (!write(name, bytes, fs::status(file).permissions())) return std::nullopt;
+  store(key, name);
+  return folder_ / name;
+} catch (const std::exception&) {
+  return std::nullopt;
+}
+
+std::string Cache::read(std::string_view name) const try {
+  if (folder_.empty()) return {};
+  const fs::path path = folder_ / name;
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return {};
+  fs::last_write_time(path, fs::file_time_type::clock::now(), error);
+  return readFile(path);
+} catch (const Error&) {
+  return {};
+}
+
+bool Cache::write(std::string_view name, std::string_view bytes, fs::perms permissions) const {
+  if (folder_.empty()) return false;
+  // Process numbers would not do for a name: containers that share a cache have the same ones.
+  std::string partial = folder_ / format("XXXXXX{}", kPartialSuffix);
+  int file = ::mkostemps(partial.data(), kPartialSuffix.size(), O_CLOEXEC);
+  if (file < 0) return false;
+  ::close(file);
+  try {
+    trim();
+    writeFile(partial, bytes);
+    fs::permissions(partial, permissions);
+    fs::rename(partial, folder_ / name);
+    return true;
+  } catch (const std::exception&) {
+    ::unlink(partial.c_str());
+    return false;
+  }
 }
 
 void Cache::trim() const {
@@ -96,9 +117,14 @@ void Cache::trim() const {
   };
   std::vector<Entry> entries;
   uint64_t total = 0;
+  const time_t now = std::time(nullptr);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     struct stat status;
     if (::stat(entry.path().c_str(), &status) != 0) continue;  // another process removed it
+    if (entry.path().extension() == kPartialSuffix) {
+      if (now - status.st_mtime > kAbandonedSeconds) ::unlink(entry.path().c_str());
+      continue;
+    }
     entries.push_back({status.st_mtime, static_cast<uint64_t>(status.st_size), entry.path()});
     total += status.st_size;
   }

@@ -16,18 +16,20 @@ class Cache {
   // Past `limitBytes`, the entries used longest ago are removed.
   Cache(std::string_view name, uint64_t limitBytes);
 
-  // Entries held as bytes carry a digest, and a damaged one misses. A key is a file name: see digest().
+  // A key is a file name: see digest(). A damaged entry misses, and the next store replaces it.
   std::optional<std::string> load(std::string_view key) const;
   void store(std::string_view key, std::string_view bytes) const;
 
-  // Entries that other code opens as files, such as programs.
+  // The same for entries that other code opens as files, such as programs.
   std::optional<std::filesystem::path> find(std::string_view key) const;
   std::optional<std::filesystem::path> storeCopy(std::string_view key,
                                                  const std::filesystem::path& file) const;
 
+  const std::filesystem::path& folder() const { return folder_; }
+
  private:
-  template <class Write>
-  std::optional<std::filesystem::path> publish(std::string_view key, Write write) const;
+  std::string read(std::string_view name) const;  // empty if it cannot
+  bool write(std::string_view name, std::string_view bytes, std::filesystem::perms permissions) const;
   void trim() const;
 
   std::filesystem::path folder_;  // empty if unusable

@@ -14,7 +14,8 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view kMagic = "\x7fHEDDLE\n";
 constexpr uint32_t kVersion = 1;
 constexpr uint32_t kSpecific = 1;
-constexpr size_t kSizeOffset = 16;
+constexpr size_t kSizeOffset = 16, kHeaderBytes = 24;
+constexpr uint64_t kMostBytes = 1ull << 31;
 
 template <class T>
 void append(std::string& bytes, T value) {
@@ -26,6 +27,10 @@ std::string_view take(std::string_view& bytes, uint64_t size) {
   std::string_view taken = bytes.substr(0, size);
   bytes.remove_prefix(size);
   return taken;
+}
+
+void expect(bool sound) {
+  if (!sound) throw Error("the device code is damaged");
 }
 
 template <class T>
@@ -51,7 +56,7 @@ std::string packContainer(std::span<const PtxImage> images) {
   std::string bytes(kMagic);
   append<uint32_t>(bytes, kVersion);
   append<uint32_t>(bytes, images.size());
-  append<uint64_t>(bytes, kSizeOffset + sizeof(uint64_t) + body.size());
+  append<uint64_t>(bytes, kHeaderBytes + body.size());
   return bytes + body;
 }
 
@@ -64,7 +69,8 @@ std::string_view containerAt(const void* bytes) {
   const char* start = static_cast<const char*>(bytes);
   uint64_t size;
   std::memcpy(&size, start + kSizeOffset, sizeof size);
-  return {start, size};
+  // Unpacking the header alone reports the damage.
+  return {start, size < kHeaderBytes || size > kMostBytes ? kHeaderBytes : size};
 }
 
 std::vector<PtxImage> unpackContainer(std::string_view bytes) {
@@ -72,7 +78,9 @@ std::vector<PtxImage> unpackContainer(std::string_view bytes) {
   if (auto version = take<uint32_t>(bytes); version != kVersion)
     throw Error("the device code has format version {}, and this Heddle reads version {}", version, kVersion);
   auto count = take<uint32_t>(bytes);
-  take<uint64_t>(bytes);
+  auto size = take<uint64_t>(bytes);
+  expect(count > 0 && size >= kHeaderBytes);
+  bytes = take(bytes, size - kHeaderBytes);
   std::vector<PtxImage> images;
   while (count--) {
     PtxImage& image = images.emplace_back();
@@ -80,9 +88,11 @@ std::vector<PtxImage> unpackContainer(std::string_view bytes) {
     image.specific = take<uint32_t>(bytes) & kSpecific;
     for (auto units = take<uint32_t>(bytes); units; --units) {
       image.units.push_back(take(bytes, take<uint64_t>(bytes)));
-      if (take<char>(bytes) != '\0') throw Error("the device code is damaged");
+      expect(take<char>(bytes) == '\0');
     }
+    expect(!image.units.empty());
   }
+  expect(bytes.empty());
   return images;
 }
 

@@ -24,7 +24,8 @@ unsigned enabledChannels() {
     else if (word == "jit")
       channels |= bit(Log::Jit);
     else
-      write(format("heddle: HEDDLE_LOG has no `{}`; it takes off, or a list of api and jit\n", word));
+      write(format("heddle: HEDDLE_LOG has no `{}`; it takes off, or a list of api and jit\n",
+                   printable(word)));
   }
   return channels;
 }

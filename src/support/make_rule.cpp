@@ -1,16 +1,28 @@
+// Backslashes are plain characters to make, except that before a special one they pair off, and one left
+// over escapes it.
+
 #include "support/make_rule.h"
 
-#include <utility>
+#include <algorithm>
 
 namespace heddle {
+namespace {
+
+constexpr std::string_view kSpecial = " \t#:\n";
+
+bool isSpecial(char c) { return kSpecial.find(c) != kSpecial.npos; }
+
+}  // namespace
 
 std::string escapeForMake(std::string_view path) {
   std::string escaped;
+  size_t backslashes = 0;
   for (char c : path) {
-    if (c == ' ' || c == '#') escaped += '\\';
+    if (isSpecial(c)) escaped.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
     escaped.append(c == '$' ? 2 : 1, c);
   }
-  return escaped;
+  return escaped.append(backslashes, '\\');
 }
 
 std::string writeMakeRule(const std::string& target, const std::vector<std::string>& prerequisites,
@@ -26,24 +38,26 @@ std::string writeMakeRule(const std::string& target, const std::vector<std::stri
 }
 
 std::vector<std::string> readMakeRules(std::string_view text) {
+  auto at = [&](size_t index) { return index < text.size() ? text[index] : '\n'; };
   std::vector<std::string> prerequisites;
   std::string word;
   bool pastColon = false;
   for (size_t i = 0; i <= text.size(); ++i) {
-    char c = i < text.size() ? text[i] : '\n';
-    char next = i + 1 < text.size() ? text[i + 1] : '\n';
-    if ((c == '\\' && (next == ' ' || next == '#')) || (c == '$' && next == '$')) {
-      word += text[++i];
-    } else if (c == ':' && !pastColon && (next == ' ' || next == '\n')) {
-      pastColon = true;
-      word.clear();
-    } else if (c == ' ' || c == '\n' || (c == '\\' && next == '\n')) {
+    const size_t backslashes = std::min(text.find_first_not_of('\\', i), text.size()) - i;
+    i += backslashes;
+    const char c = at(i);
+    word.append(isSpecial(c) ? backslashes / 2 : backslashes, '\\');
+    const bool escaped = backslashes % 2 == 1;
+    if (c == '\n' || (!escaped && (c == ' ' || c == '\t'))) {
       if (pastColon && !word.empty()) prerequisites.push_back(word);
       word.clear();
-      pastColon &= c != '\n';
-      i += c == '\\';
+      if (c == '\n' && !escaped) pastColon = false;
+    } else if (c == ':' && !escaped && !pastColon && (at(i + 1) == ' ' || at(i + 1) == '\n')) {
+      pastColon = true;
+      word.clear();
     } else {
       word += c;
+      if (c == '$' && at(i + 1) == '$') ++i;
     }
   }
   return prerequisites;

@@ -12,7 +12,8 @@
 #include <cstring>
 
 #include "support/error.h"
-#include "support/settings.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
 #include "support/system_packages.h"
 
 namespace heddle {
@@ -32,13 +33,13 @@ Error cannotRun(const std::string& program, int error) {
 
 }  // namespace
 
-int runProgram(const Command& command, const ProcessOptions& options) {
+int runProgram(const Command& command, const std::filesystem::path& log) {
   std::vector<char*> arguments = argumentVector(command);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (!options.log.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, options.log.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  if (!log.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                     0600);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   }
   pid_t process;
@@ -48,10 +49,18 @@ int runProgram(const Command& command, const ProcessOptions& options) {
   return waitForProcess(process, command[0]);
 }
 
+Answer askProgram(const Command& command) {
+  ScratchFolder scratch;
+  const std::filesystem::path log = scratch.path() / "log";
+  int status = runProgram(command, log);
+  return {status, readFile(log)};
+}
+
 int waitForProcess(pid_t process, const std::string& name) {
+  Leftover child(process);
   int status;
   while (::waitpid(process, &status, 0) < 0)
-    if (errno != EINTR) throw Error("cannot wait for {}: {}", name, std::strerror(errno));
+    if (errno != EINTR) return kUnknownStatus;
   if (WIFSIGNALED(status)) throw Error("{} ended abnormally: {}", name, ::strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status);
 }
@@ -96,7 +105,7 @@ Ending superviseProgram(const Command& command, const std::vector<std::string>& 
       ::kill(process, signal);
   }
   sigprocmask(SIG_SETMASK, &before, nullptr);
-  if (error) throw Error("cannot run {}: {}", command[0], std::strerror(error));
+  if (error) throw cannotRun(command[0], error);
   if (steady_clock::now() >= deadline) return {Ending::Kind::TimedOut, 0};
   return WIFSIGNALED(status) ? Ending{Ending::Kind::Killed, WTERMSIG(status)}
                              : Ending{Ending::Kind::Exited, WEXITSTATUS(status)};
@@ -114,19 +123,6 @@ std::string shellQuoted(const std::string& word) {
   std::string quoted = "'";
   for (char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
-}
-
-ScratchFolder::ScratchFolder() {
-  std::string parent = setting("TMPDIR").value_or("/tmp");
-  std::string name = std::filesystem::absolute(parent) / "heddle-XXXXXX";
-  if (!::mkdtemp(name.data()))
-    throw Error("cannot make a temporary folder in {}: {}", parent, std::strerror(errno));
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace heddle

@@ -12,12 +12,22 @@ namespace heddle {
 
 using Command = std::vector<std::string>;
 
-struct ProcessOptions {
-  std::filesystem::path log;  // if set, receives stdout and stderr
+// The exit status of a child that the host program's own handling of SIGCHLD has taken away.
+constexpr int kUnknownStatus = -1;
+
+// Returns the exit status. Throws an Error if the program cannot start or is killed. Unless it is empty,
+// `log` receives stdout and stderr.
+int runProgram(const Command& command, const std::filesystem::path& log = {});
+
+struct Answer {
+  int status;
+  std::string output;  // stdout and stderr
+
+  std::string firstLine() const { return output.substr(0, output.find('\n')); }
 };
 
-// Returns the exit status. Throws an Error if the program cannot start or is killed.
-int runProgram(const Command& command, const ProcessOptions& options = {});
+// The same, for a program that is run for what it prints.
+Answer askProgram(const Command& command);
 
 // Returns the exit status of a child process. Throws an Error that calls it `name` if it is killed.
 int waitForProcess(pid_t process, const std::string& name);
@@ -39,19 +49,5 @@ Ending superviseProgram(const Command& command, const std::vector<std::string>& 
 
 // A word as a shell would need it, for commands that are shown to the user.
 std::string shellQuoted(const std::string& word);
-
-// A private folder under TMPDIR, removed with its contents.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace heddle

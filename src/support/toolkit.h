@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "support/error.h"
 #include "support/files.h"
 
 namespace heddle {
@@ -12,6 +13,13 @@ inline const std::filesystem::path& toolkitRoot() {
   // Never destroyed: the checker asks after the static destructors.
   static const auto& root = *new std::filesystem::path(ownBinary().parent_path().parent_path());
   return root;
+}
+
+// The same, for lists of folders such as PATH, which have no way to escape a colon.
+inline const std::filesystem::path& searchableToolkitRoot() {
+  if (toolkitRoot().native().find(':') != std::string::npos)
+    throw Error("Heddle is in {}, and a search path cannot hold a colon; move it", toolkitRoot().string());
+  return toolkitRoot();
 }
 
 // Thrust, CUB and libcu++. The wheel leaves them to their makers' package, which pip puts beside it.

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "support/files.h"
+#include "support/scratch_folder.h"
 
 namespace heddle {
 namespace {
@@ -11,31 +12,56 @@ namespace fs = std::filesystem;
 
 class CacheTest : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = testing::TempDir() + "heddle-XXXXXX";
-    root = mkdtemp(pattern.data());
-    setenv("XDG_CACHE_HOME", root.c_str(), 1);
-  }
-  void TearDown() override { fs::remove_all(root); }
+  CacheTest() { setenv("XDG_CACHE_HOME", root.c_str(), 1); }
 
-  fs::path root;
+  static void age(const fs::path& file) {
+    fs::last_write_time(file, fs::file_time_type::clock::now() - std::chrono::hours(1));
+  }
+
+  ScratchFolder scratch;
+  const fs::path& root = scratch.path();
 };
 
 TEST_F(CacheTest, DamagedEntryMisses) {
   Cache cache("code", 1000);
   cache.store("key", "bytes");
   EXPECT_EQ(cache.load("key"), "bytes");
-  writeFile(*cache.find("key"), readFile(*cache.find("key")) + "!");
-  EXPECT_EQ(cache.load("key"), std::nullopt);
+  const std::string entry = readFile(cache.folder() / "key");
+  for (const std::string& damaged : {entry + "!", entry.substr(0, entry.size() - 1), std::string()}) {
+    writeFile(cache.folder() / "key", damaged);
+    EXPECT_EQ(cache.load("key"), std::nullopt);
+  }
+}
+
+TEST_F(CacheTest, DamagedFileMissesUntilItIsReplaced) {
+  Cache cache("code", 1000);
+  writeFile(root / "program", "bytes");
+  fs::permissions(root / "program", fs::perms::owner_all);
+  const fs::path copy = cache.storeCopy("key", root / "program").value();
+  EXPECT_EQ(cache.find("key"), copy);
+  EXPECT_EQ(fs::status(copy).permissions(), fs::perms::owner_all);
+  writeFile(copy, "bytez");
+  EXPECT_EQ(cache.find("key"), std::nullopt);
+  cache.storeCopy("key", root / "program");
+  EXPECT_EQ(readFile(cache.find("key").value()), "bytes");
 }
 
 TEST_F(CacheTest, OldestEntriesGoPastTheLimit) {
   Cache cache("code", 1000);
   for (const char* key : {"old", "new"}) cache.store(key, std::string(600, 'x'));
-  fs::last_write_time(*cache.find("old"), fs::file_time_type::clock::now() - std::chrono::hours(1));
+  age(cache.folder() / "old");
   cache.store("newest", "");
-  EXPECT_FALSE(cache.find("old"));
-  EXPECT_TRUE(cache.find("new"));
+  EXPECT_FALSE(cache.load("old"));
+  EXPECT_TRUE(cache.load("new"));
+}
+
+TEST_F(CacheTest, WhatAKilledWriterLeftIsRemoved) {
+  Cache cache("code", 1000);
+  for (const char* name : {"killed.partial", "busy.partial"}) writeFile(cache.folder() / name, "half");
+  age(cache.folder() / "killed.partial");
+  cache.store("key", "");
+  EXPECT_FALSE(fs::exists(cache.folder() / "killed.partial"));
+  EXPECT_TRUE(fs::exists(cache.folder() / "busy.partial"));
 }
 
 TEST_F(CacheTest, FolderThatOthersCanWriteIsNotUsed) {

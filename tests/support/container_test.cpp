@@ -29,6 +29,16 @@ TEST(Container, EveryTruncationIsAnError) {
     EXPECT_THROW(unpackContainer(std::string_view(bytes).substr(0, size)), Error);
 }
 
+TEST(Container, AWrongCountOrSizeIsAnError) {
+  std::vector<PtxImage> images = {{75, false, {"a"}}, {90, false, {"c"}}};
+  // The count of images, the size, the size's top byte, and the first image's count of units.
+  for (auto [offset, value] : {std::pair{12, 0}, {12, 1}, {12, 3}, {16, 0}, {16, 50}, {23, 1}, {32, 0}}) {
+    std::string bytes = packContainer(images);
+    bytes[offset] = static_cast<char>(value);
+    EXPECT_THROW(unpackContainer(containerAt(bytes.data())), Error) << offset << " " << value;
+  }
+}
+
 TEST(Container, ChoosesTheNewestImageThatRuns) {
   std::vector<PtxImage> images = {{75, false}, {90, true}, {90, false}};
   EXPECT_EQ(chooseImage(images, 70), nullptr);

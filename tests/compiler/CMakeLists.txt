@@ -1,0 +1,1 @@
+heddle_test(command_line_test SOURCES command_line_test.cpp LINK heddle_command_line)
