@@ -18,3 +18,6 @@ endfunction()
 
 add_library(replay OBJECT EXCLUDE_FROM_ALL replay.cpp)
 target_link_libraries(replay PUBLIC heddle_support GTest::gtest)
+
+heddle_fuzzer(command_line LINK heddle_command_line)
+heddle_fuzzer(container LINK heddle_support)
