@@ -14,6 +14,16 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
+// Following a file that includes itself up to the parser's limit would take nearly all of the time.
+struct FewReads : FilesInMemory {
+  std::string read(const std::string& path, size_t mostBytes) const override {
+    if (++reads > 12) throw Error("cannot read {} again", path);
+    return FilesInMemory::read(path, mostBytes);
+  }
+
+  mutable int reads = 0;
+};
+
 std::string_view takeUntil(std::string_view& text, char end) {
   std::string_view taken = text.substr(0, text.find(end));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
@@ -38,7 +48,7 @@ void parse(std::string_view input) {
     const std::string& word = words.emplace_back(takeUntil(line, '\0'));
     require(word.empty() || splitList(shellQuoted(word), " \t\r\n", false) == Words{word});
   }
-  FilesInMemory files;
+  FewReads files;
   while (!input.empty()) {
     std::string_view file = takeUntil(input, '\f');
     std::string name(takeUntil(file, '\n'));
