@@ -136,6 +136,7 @@ def test_bad_command_lines(nvcc, arguments, message):
         ("__device__ void f() {} void g() { f(); }", "call to __device__ function from __host__"),
         ("__device__ void f(); __global__ void k() { f(); }", "'f()' is used in device code but not defined"),
         ("__global__ void k() { fill<<<1, 1>>>(0); }", "help: add -rdc=true"),
+        ("__global__ void 커널() {}", "its name must be in ASCII"),
         ("__global__ void k() { __shared__ int n = 1; }", "initialization is not supported"),
         ("template <class T> void f(T t) { t.x; } void g() { f(1); }", "not a structure"),
     ],
@@ -148,9 +149,12 @@ def test_an_error_is_reported_once_at_its_line(nvcc, tmp_path, line, message):
     assert not (tmp_path / "k.o").exists()
 
 
-def test_a_kernel_that_ptx_cannot_name_is_explained(nvcc):
-    result = nvcc("-c", "k.cu", source="__global__ void 커널() {}", check=False)
-    assert result.stderr == "error: '커널()' is a kernel or a device symbol, so its name must be in ASCII\n"
+def test_a_piped_source_reaches_every_pass_and_is_not_cached(toolkit):
+    main = "int main() { k<< <1, 1>> >(); cudaDeviceSynchronize(); }"
+    for word in ("one", "two"):
+        source = f'__global__ void k() {{ printf("{word}"); }} {main}'
+        script = 'echo "$0" | heddle run -x cu /dev/stdin'
+        assert toolkit.run("heddle", "exec", "sh", "-c", script, source).stdout == word
 
 
 def test_only_the_programs_own_use_of_a_deprecated_name_is_warned_of(nvcc):

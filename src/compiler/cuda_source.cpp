@@ -11,6 +11,7 @@
 #include "compiler/pass.h"
 #include "compiler/ptx_version.h"
 #include "support/container.h"
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -90,6 +91,8 @@ class Compilation {
     for (Target target : pass_.targets)
       showStep(options, {"heddlecc", "-ptx", "-arch", "compute_" + target.name().substr(3), pass_.source});
     if (options.dryRun) return Words();
+    if (fs::is_fifo(pass_.source))
+      refuseWideText(pass_.source, pass_.pipedText.emplace(readFile(pass_.source)));
 
     for (Target target : pass_.targets) {
       Pass pass = pass_;

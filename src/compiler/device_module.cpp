@@ -154,8 +154,13 @@ void reportUndefined(llvm::GlobalValue& value) {
 // PTX's names are ASCII. LLVM respells a file's own, but would abort on one that others may look up.
 void checkName(llvm::GlobalValue& value) {
   if (llvm::isASCII(value.getName())) return;
-  value.getContext().emitError(format("'{}' is a kernel or a device symbol, so its name must be in ASCII",
-                                      llvm::demangle(value.getName())));
+  const std::string message = format("'{}' is a kernel or a device symbol, so its name must be in ASCII",
+                                     llvm::demangle(value.getName()));
+  if (auto* function = llvm::dyn_cast<llvm::Function>(&value))
+    value.getContext().diagnose(
+        llvm::DiagnosticInfoUnsupported(*function, message, function->getSubprogram()));
+  else
+    value.getContext().emitError(message);
   value.setName("misnamed");
 }
 

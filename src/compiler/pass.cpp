@@ -161,7 +161,9 @@ class DialectAction : public Action {
 
 class PassRunner {
  public:
-  explicit PassRunner(const Pass& pass) : pass_(pass) {}
+  explicit PassRunner(const Pass& pass) : pass_(pass) {
+    if (pass.pipedText) mends_.texts[pass.source] = *pass.pipedText;
+  }
 
   PassResult run() {
     Attempt attempt = attemptWithPrelude();

@@ -24,7 +24,8 @@ struct Pass {
   std::vector<Target> targets;   // of all the device passes
   std::optional<Target> target;  // none for the host
   Product product = Product::Code;
-  std::string output;  // an object, PTX or text
+  std::string output;                    // an object, PTX or text
+  std::optional<std::string> pipedText;  // of a source that can be read only once
 
   // These may change the module, and report faults through its context.
   std::function<void(llvm::Module&)> beforeOptimization;
