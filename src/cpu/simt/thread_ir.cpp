@@ -93,9 +93,12 @@ bool isScheduleSensitive(const Instruction& instruction) {
 }
 
 bool needsLanesInStep(const Instruction& instruction) {
+  return instruction.isVolatile() || markerOf(&instruction) == Marker::ActiveMask || isPrintf(instruction);
+}
+
+bool isPrintf(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
-  return instruction.isVolatile() || markerOf(&instruction) == Marker::ActiveMask ||
-         (call && call->getCalledFunction()->getName() == "heddle_vprintf");
+  return call && call->getCalledFunction()->getName() == "heddle_vprintf";
 }
 
 bool isPrefetch(const Instruction& instruction) {

@@ -21,19 +21,24 @@ enum class Marker {
   Arrive,      // void (id, count)
   Poll,        // void (Awaited): the thread is waiting for another one
   ActiveMask,  // i32 ()
+
   // These wait for the lanes of their first operand.
   SyncWarp,  // void (members)
   Shuffle,   // i32 (members, value, source lane)
   Ballot,    // i32 (members, i1 predicate)
   WarpCall,  // {i32...} (members, LaneFunction, variant, words...)
+
   // Needs no other lane, but serves all the running ones in one call.
-  LaneCall,    // {i32...} (LaneFunction, variant, words...)
-               // Tells an observer, once for all the running lanes.
-  Probe,       // void (site, ProbeMoment, i64 operands...)
-               // The wide schedule's own.
+  LaneCall,  // {i32...} (LaneFunction, variant, words...)
+
+  // Tells an observer, once for all the running lanes.
+  Probe,  // void (site, ProbeMoment, i64 operands...)
+
+  // The wide schedule's own.
   Yield,       // void (): lets the block's other groups catch up
   Suspend,     // void (site)
   PhaseState,  // ptr ()
+
   // What remains for the widener, acting on the lanes of a group that are running.
   GroupBallot,    // i32 (i1 predicate)
   GroupShuffle,   // T (T value, source lane)
@@ -55,6 +60,7 @@ bool isScheduleSensitive(const llvm::Instruction& instruction);
 // What a program can tell the lanes' order by: volatile accesses, the active mask, and output.
 bool needsLanesInStep(const llvm::Instruction& instruction);
 
+bool isPrintf(const llvm::Instruction& instruction);
 bool isPrefetch(const llvm::Instruction& instruction);
 
 // Whether `value` loads the field of the BlockState at `offset`.

@@ -134,7 +134,7 @@ class ShuffleTracer {
   }
 
   // Its arguments are the values that were last stored to local memory.
-  void tracePrinting(CallInst& call) {
+  void tracePrinting(Instruction& call) {
     for (Instruction* before = call.getPrevNode(); before; before = before->getPrevNode()) {
       if (markerOf(before) == Marker::Shuffle) return;
       if (isa<StoreInst>(before) && companions_.contains(before->getOperand(0)) && lastShuffleSite_)
@@ -144,7 +144,6 @@ class ShuffleTracer {
 
   void trace(Instruction& original) {
     b.SetInsertPoint(&original);
-    auto* call = dyn_cast<CallInst>(&original);
     if (dependents_.contains(&original)) {
       Value* companion = traceValue(original);
       companions_[&original] = companion;
@@ -154,8 +153,8 @@ class ShuffleTracer {
       lastShuffleSite_ = original.getOperand(0);
     } else if (isProbeAt(&original, ProbeMoment::Write) && companions_.contains(original.getOperand(3))) {
       emitUse(original.getOperand(0), original.getOperand(2), companionOf(original.getOperand(3)));
-    } else if (call && call->getCalledFunction()->getName() == "heddle_vprintf") {
-      tracePrinting(*call);
+    } else if (isPrintf(original)) {
+      tracePrinting(original);
     }
   }
 

@@ -1,16 +1,11 @@
-// Loads, stores and atomics, for all lanes at once.
+// Loads and stores, for all lanes at once.
 //
 // The aim is a plain vector access. Where the stride is likely but not proved, it is tested at run time,
 // with a loop over the lanes to fall back on. Gathers are the last resort.
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/ConstantRange.h>
-#include <llvm/IR/Operator.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
-#include "cpu/simt/access_runs.h"
-#include "cpu/simt/address.h"
-#include "cpu/simt/lane_values.h"
+#include "cpu/simt/locator.h"
 
 namespace heddle::cpu {
 
@@ -19,152 +14,6 @@ using namespace llvm;
 namespace {
 
 constexpr int64_t kPrivateSlack = 32 << 10;
-
-// Works out where the lanes of one access point.
-class Locator {
- public:
-  Locator(LaneValues& values, Value* pointer)
-      : address(pointer, values.shapes), values_(values), b(values.b) {}
-
-  std::optional<int64_t> likelyStride() const {
-    int64_t total = 0;
-    for (const Address::Term& term : address.terms) {
-      std::optional<int64_t> stride = values_.shapes.likelyStride(term.value);
-      if (!stride || (*stride && !isInt<32>(term.scale))) return std::nullopt;
-      total += *stride * term.scale;
-    }
-    return total;
-  }
-
-  bool isProved() const {
-    return none_of(address.terms,
-                   [&](const Address::Term& term) { return values_.shapes.of(term.value).isVarying(); });
-  }
-
-  // Whether the running lanes have the likely stride, counting from lane 0.
-  Value* emitStrideHolds() {
-    SmallVector<Value*> tests;
-    for (const Address::Term& term : address.terms) {
-      int64_t stride = *values_.shapes.likelyStride(term.value);
-      Value* first = integer(values_.lane(term.value, b.getInt32(0)));
-      Type* type = first->getType();
-      if (values_.shapes.of(term.value).isVarying()) {
-        Value* expected = b.CreateAdd(b.CreateVectorSplat(values_.lanes, first), values_.steps(type, stride));
-        Value* differs = b.CreateICmpNE(integer(values_.vector(term.value)), expected);
-        tests.push_back(b.CreateNot(values_.any(b.CreateLogicalAnd(values_.mask, differs))));
-      }
-      // Offsets into private memory are far too small to wrap.
-      if (!stride || type->isIntegerTy(64) || (address.isPrivate && term.isSigned && type->isIntegerTy(32)))
-        continue;
-      APInt span(64, stride * (values_.lanes - 1));
-      auto range = ConstantRange::makeExactNoWrapRegion(
-          stride > 0 ? Instruction::Add : Instruction::Sub, span.abs().trunc(type->getIntegerBitWidth()),
-          term.isSigned ? OverflowingBinaryOperator::NoSignedWrap
-                        : OverflowingBinaryOperator::NoUnsignedWrap);
-      CmpInst::Predicate predicate;
-      APInt limit;
-      bool fits =
-          span.abs().isSignedIntN(type->getIntegerBitWidth()) && range.getEquivalentICmp(predicate, limit);
-      tests.push_back(fits ? b.CreateICmp(predicate, first, b.getInt(limit)) : b.getFalse());
-    }
-    return tests.empty() ? b.getTrue() : b.CreateAnd(tests);
-  }
-
-  Value* emitLane(Value* index) {
-    return sum([&](const Address::Term& term) { return values_.lane(term.value, index); });
-  }
-
-  Value* forEachLane(ArrayRef<Value*> inputs, function_ref<Value*(Value* pointer, Value* index)> body) {
-    SmallVector<Value*> all(inputs);
-    for (const Address::Term& term : address.terms) all.push_back(term.value);
-    return values_.forEachLane(all, [&](Value* index) { return body(emitLane(index), index); });
-  }
-
-  // The same for a short body with no result, which is worth copying for each lane when all are running.
-  void repeatForEachLane(ArrayRef<Value*> inputs, function_ref<Value*(Value* pointer, Value* index)> body) {
-    if (!values_.allRunning() || !values_.mayUnroll()) return void(forEachLane(inputs, body));
-    DenseMap<Value*, AllocaInst*> spilled;
-    for (const Address::Term& term : address.terms)
-      if (values_.shapes.of(term.value).isVarying())
-        spilled[term.value] = spill(values_.vector(term.value), spilled.size());
-    for (unsigned lane = 0; lane < values_.lanes; ++lane)
-      body(sum([&](const Address::Term& term) {
-             return spilled.contains(term.value) ? reload(spilled[term.value], lane)
-                                                 : values_.lane(term.value, b.getInt32(lane));
-           }),
-           b.getInt32(lane));
-  }
-
-  // A pointer for each lane, or a vector of them. A lane that is not running borrows one that is.
-  SmallVector<Value*, 32> emitSafePointers(bool asVector) {
-    DenseMap<Value*, Value*> safe;
-    for (const Address::Term& term : address.terms) {
-      if (values_.shapes.of(term.value).isUniform()) continue;
-      Value* borrowed = b.CreateVectorSplat(values_.lanes, values_.lane(term.value, values_.firstLane()));
-      Value* vector = values_.allRunning()
-                          ? values_.vector(term.value)
-                          : b.CreateSelect(values_.mask, values_.vector(term.value), borrowed);
-      safe[term.value] = asVector ? vector : spill(vector, safe.size());
-    }
-    SmallVector<Value*, 32> pointers;
-    for (unsigned lane = 0; lane < (asVector ? 1 : values_.lanes); ++lane)
-      pointers.push_back(sum([&](const Address::Term& term) {
-        Value* vector = safe.lookup(term.value);
-        return !vector    ? values_.base(term.value)
-               : asVector ? vector
-                          : reload(cast<AllocaInst>(vector), lane);
-      }));
-    return pointers;
-  }
-
-  const Address address;
-
- private:
-  // Loading an index from the stack takes one operation, and extracting it from a vector up to three. The
-  // store is volatile so that LLVM does not turn the one into the other.
-  AllocaInst* spill(Value* vector, unsigned slot) {
-    AllocaInst* memory = values_.scratch(vector->getType(), slot);
-    b.CreateAlignedStore(vector, memory, memory->getAlign(), true);
-    return memory;
-  }
-
-  Value* reload(AllocaInst* memory, unsigned lane) {
-    Type* element = memory->getAllocatedType()->getScalarType();
-    return b.CreateLoad(element, b.CreateConstGEP1_32(element, memory, lane));
-  }
-
-  Value* integer(Value* value) {
-    Type* type = value->getType();
-    return type->isPtrOrPtrVectorTy() ? b.CreatePtrToInt(value, type->getWithNewType(b.getInt64Ty())) : value;
-  }
-
-  Value* extend(Value* value, const Address::Term& term) {
-    return b.CreateIntCast(integer(value), value->getType()->getWithNewType(b.getInt64Ty()), term.isSigned);
-  }
-
-  // The uniform terms come first, so that their sum is shared by the lanes and leaves loops.
-  Value* sum(function_ref<Value*(const Address::Term&)> valueOf) {
-    auto isUniform = [&](const Address::Term& term) { return values_.shapes.of(term.value).isUniform(); };
-    auto terms = to_vector(make_filter_range(address.terms, isUniform));
-    copy_if(address.terms, std::back_inserter(terms), std::not_fn(isUniform));
-    Value* pointer = terms.empty() ? ConstantPointerNull::get(b.getPtrTy()) : nullptr;
-    for (const Address::Term& term : terms) {
-      Value* value = valueOf(term);
-      if (!pointer && term.scale == 1 && value->getType()->isPtrOrPtrVectorTy()) {
-        pointer = value;
-        continue;
-      }
-      value = extend(value, term);
-      value = b.CreateMul(value, ConstantInt::getSigned(value->getType(), term.scale));
-      pointer = pointer ? b.CreatePtrAdd(pointer, value)
-                        : b.CreateIntToPtr(value, value->getType()->getWithNewType(b.getPtrTy()));
-    }
-    return b.CreatePtrAdd(pointer, b.getInt64(address.constant));
-  }
-
-  LaneValues& values_;
-  Builder& b;
-};
 
 // Each lane moves `count_` neighbouring elements. The "flat" vector holds lane 0's, then lane 1's, and so on.
 class RunWidener {
@@ -357,33 +206,6 @@ void widenIndivisibleAccess(LaneValues& values, Instruction& access) {
   }));
 }
 
-// The lanes' updates of one address, applied in order to a copy that one compare-and-swap then publishes.
-Value* combineUpdates(LaneValues& values, AtomicRMWInst& update) {
-  Builder& b = values.b;
-  Value *pointer = values.base(update.getPointerOperand()), *operand = update.getValOperand();
-  Type *type = update.getType(), *bits = b.getIntNTy(type->getPrimitiveSizeInBits());
-  AllocaInst *seen = values.variable(bits), *total = values.variable(type);
-  LoadInst* first = b.CreateLoad(bits, pointer);
-  first->setAtomic(AtomicOrdering::Monotonic);
-  b.CreateStore(first, seen);
-  BasicBlock *retry = values.newBlock(), *done = values.newBlock();
-  b.CreateBr(retry);
-  b.SetInsertPoint(retry);
-  Value* expected = b.CreateLoad(bits, seen);
-  b.CreateStore(b.CreateBitCast(expected, type), total);
-  Value* result = values.forEachLane(operand, [&](Value* lane) -> Value* {
-    Value* before = b.CreateLoad(type, total);
-    b.CreateStore(buildAtomicRMWValue(update.getOperation(), b, before, values.lane(operand, lane)), total);
-    return update.use_empty() ? nullptr : before;
-  });
-  Value* exchange = b.CreateAtomicCmpXchg(pointer, expected, b.CreateBitCast(b.CreateLoad(type, total), bits),
-                                          {}, update.getOrdering(), AtomicOrdering::Monotonic);
-  b.CreateStore(b.CreateExtractValue(exchange, 0), seen);
-  b.CreateCondBr(b.CreateExtractValue(exchange, 1), done, retry);
-  b.SetInsertPoint(done);
-  return result;
-}
-
 }  // namespace
 
 void widenAccesses(LaneValues& values, const AccessRun& run) {
@@ -415,36 +237,6 @@ void widenPrefetch(LaneValues& values, CallInst& prefetch) {
     b.CreateCall(prefetch.getCalledFunction(),
                  {b.CreatePtrAdd(locator.emitLane(b.getInt32(0)), b.getInt64(offset)),
                   prefetch.getArgOperand(1), prefetch.getArgOperand(2), prefetch.getArgOperand(3)});
-}
-
-void widenAtomic(LaneValues& values, Instruction& atomic) {
-  Builder& b = values.b;
-  Locator locator(values, atomic.getOperand(0));
-  auto* update = dyn_cast<AtomicRMWInst>(&atomic);
-  bool isPrivate = locator.address.isPrivate || getAtomicSyncScopeID(&atomic) == SyncScope::SingleThread;
-  if (update && !isPrivate && values.lanes > 1 && values.shapes.of(update->getPointerOperand()).isUniform())
-    return values.define(&atomic, combineUpdates(values, *update));
-  SmallVector<Value*> operands(drop_begin(atomic.operands()));
-  auto apply = [&](Value* pointer, Value* lane) -> Value* {
-    SmallVector<Value*> inputs(
-        map_range(operands, [&](Value* operand) { return values.lane(operand, lane); }));
-    Value* result = nullptr;
-    if (!isPrivate) {
-      Instruction* copy = atomic.clone();
-      copy->setOperand(0, pointer);
-      for (auto [index, input] : enumerate(inputs)) copy->setOperand(index + 1, input);
-      result = b.Insert(copy);
-    } else if (update) {
-      result = b.CreateLoad(update->getType(), pointer);
-      b.CreateStore(buildAtomicRMWValue(update->getOperation(), b, result, inputs[0]), pointer);
-    } else {
-      auto [old, equal] = buildCmpXchgValue(b, pointer, inputs[0], inputs[1], Align(1));
-      result = b.CreateInsertValue(b.CreateInsertValue(PoisonValue::get(atomic.getType()), old, 0), equal, 1);
-    }
-    return atomic.use_empty() ? nullptr : result;
-  };
-  if (isPrivate && atomic.use_empty()) return locator.repeatForEachLane(operands, apply);
-  values.define(&atomic, locator.forEachLane(operands, apply));
 }
 
 }  // namespace heddle::cpu
