@@ -27,10 +27,9 @@ constexpr bool kHostCanFlush = false;
 struct KernelPlan {
   Schedule schedule = Schedule::Stepped;
   uint32_t lanes = 1;
-  uint32_t sharedBytes = 0;  // the address at which dynamic shared memory starts
-  uint32_t localBytes = 0;   // for each thread
-  uint32_t frameBytes =
-      0;  // for the block; if stepped, what each thread's native stack needs beyond the usual
+  uint32_t sharedBytes = 0;       // the address at which dynamic shared memory starts
+  uint32_t localBytes = 0;        // for each thread
+  uint32_t frameBytes = 0;        // for the block; if stepped, extra native stack for each thread
   uint32_t accumulatorBytes = 0;  // for each warp: the registers that wgmma works on
   bool growsStack = false;        // it recurses or calls alloca, so localBytes is only a minimum
   bool flushes = false;           // it runs with the CPU flushing subnormal numbers to zero

@@ -216,6 +216,8 @@ class TensorCopy {
     request_.require(!map_.interleave || (!map_.im2col && map_.steps[0] == 1), kIllegal,
                      "used an interleaved tensor map with im2col or an element stride, which the CPU device "
                      "does not support");
+    request_.require(!map_.interleave || map_.rank >= 3, kIllegal,
+                     "used an interleaved tensor map of fewer than three dimensions");
     const std::byte* map = request_.address(request_.copy.toShared ? Request::Source : Request::Destination);
     const Block& block = request_.block;
     request_.require(
@@ -328,7 +330,7 @@ void replaceField(TensorMap& map, TensorMapField field, uint32_t axis, uint64_t 
     case TensorMapField::Stride: map.strides[axis] = value; return;
     case TensorMapField::Step: map.steps[axis] = std::clamp<uint64_t>(value, 1, 8); return;
     case TensorMapField::Element: map.element = kElements[value % std::size(kElements)]; return;
-    case TensorMapField::Interleave: map.interleave = value; return;
+    case TensorMapField::Interleave: map.interleave = value % 3; return;
     case TensorMapField::Swizzle: map.swizzle = value % 4; return;
     case TensorMapField::Fill: map.fillsNan = value; return;
   }

@@ -16,13 +16,13 @@ using Kind = SampleRequest::Kind;
 constexpr unsigned kLayer = 2, kCoordinates = 3, kDetail = 6;
 
 // NaN and subnormal coordinates count as zero.
-HEDDLE_SAMPLER Floats cleaned(Ints bits) {
+HEDDLE_INLINED Floats cleaned(Ints bits) {
   Ints rest = bits & ~kSignBit;
   return fromBits(bits & (rest >= kLeastNormal) & (rest <= kInfinity));
 }
 
 // A coordinate in 512ths of a texel, at most two periods from zero.
-HEDDLE_SAMPLER Ints position(Floats u, Ints size, Address mode, bool normalized) {
+HEDDLE_INLINED Ints position(Floats u, Ints size, Address mode, bool normalized) {
   if (!normalized) return floorOf(clamp(u, Floats{} - 2, toFloats(size + 2)) * 512);
 
   // Normalized coordinates keep 21 bits of their fraction, and more in a large texture.
@@ -40,14 +40,14 @@ struct Axis {
   Ints index[2], outside[2];
   Ints fraction;  // the second one's weight, in 256ths
 
-  HEDDLE_SAMPLER void place(Ints at, bool linear) {
+  HEDDLE_INLINED void place(Ints at, bool linear) {
     at = linear ? ((at + 1) >> 1) - 128 : at >> 1 & ~0xff;
     fraction = at & 0xff;
     index[0] = at >> 8;
     index[1] = index[0] + 1;
   }
 
-  HEDDLE_SAMPLER void address(Ints size, Address mode) {
+  HEDDLE_INLINED void address(Ints size, Address mode) {
     for (int side = 0; side < 2; ++side) {
       Ints i = index[side];
       if (mode == Address::Wrap) i += (size & (i < 0)) - (size & (i >= size));
@@ -60,14 +60,14 @@ struct Axis {
 };
 
 // The share of a weight that a fraction takes. Weights are split along z, x and y, rounding each time.
-HEDDLE_SAMPLER Ints share(Ints weight, Ints fraction) { return (weight * fraction + 128) >> 8; }
+HEDDLE_INLINED Ints share(Ints weight, Ints fraction) { return (weight * fraction + 128) >> 8; }
 
 // A point on a cubemap: the face, and coordinates in [-1, 1] on it.
 struct CubePoint {
   Ints face;
   Floats s, t, distance;
 
-  HEDDLE_SAMPLER static CubePoint towards(Floats x, Floats y, Floats z) {
+  HEDDLE_INLINED static CubePoint towards(Floats x, Floats y, Floats z) {
     Ints alongZ = magnitude(z) >= larger(magnitude(x), magnitude(y));
     Ints alongY = ~alongZ & (magnitude(y) >= magnitude(x));
     Floats major = alongZ ? z : alongY ? y : x, distance = magnitude(major);
@@ -78,7 +78,7 @@ struct CubePoint {
   }
 
   // The same direction on the face that it meets, for coordinates past this one's edge.
-  HEDDLE_SAMPLER CubePoint folded() const {
+  HEDDLE_INLINED CubePoint folded() const {
     Floats major = face & 1 ? Floats{} - 1 : Floats{} + 1;
     return towards(face < 2   ? major
                    : face < 4 ? s
@@ -94,11 +94,11 @@ struct CubePoint {
 // like any other coordinates.
 class Sample {
  public:
-  HEDDLE_SAMPLER Sample(const Texture& texture, SampleRequest request, const Exchange& exchange,
+  HEDDLE_INLINED Sample(const Texture& texture, SampleRequest request, const Exchange& exchange,
                         unsigned first)
       : texture_(texture), format_(texture), request_(request), exchange_(exchange), first_(first) {}
 
-  HEDDLE_SAMPLER void run(Ints (&results)[4]) {
+  HEDDLE_INLINED void run(Ints (&results)[4]) {
     // Only tex1Dfetch reads linear memory, and it reads nothing else.
     bool fetching = request_.integerCoordinates && request_.geometry == Geometry::Line;
     if (texture_.levelCount == 0 || texture_.levels[0].width == 0 || texture_.linearMemory != fetching)
@@ -125,7 +125,7 @@ class Sample {
   }
 
  private:
-  HEDDLE_SAMPLER Ints word(unsigned index) const {
+  HEDDLE_INLINED Ints word(unsigned index) const {
     Ints value;
     std::memcpy(&value, &exchange_.words[index][first_], sizeof value);
     return value;
@@ -133,7 +133,7 @@ class Sample {
 
   bool isCube() const { return request_.geometry == Geometry::Cube; }
 
-  HEDDLE_SAMPLER void locate() {
+  HEDDLE_INLINED void locate() {
     for (unsigned axis = 0; axis < 3; ++axis) at_[axis] = cleaned(word(kCoordinates + axis));
     auto lastLayer = static_cast<int32_t>(std::max(texture_.levels[0].depth / (isCube() ? 6 : 1), 1u) - 1);
     slice_ = word(kLayer) < 0 ? lastLayer : smaller(word(kLayer), Ints{} + lastLayer);
@@ -145,7 +145,7 @@ class Sample {
   }
 
   // In 256ths of a level.
-  HEDDLE_SAMPLER Ints levelOfDetail() const {
+  HEDDLE_INLINED Ints levelOfDetail() const {
     if (texture_.levelCount == 1) return Ints{};
     Floats level = request_.kind == Kind::Level ? cleaned(word(kDetail)) : Floats{};
     if (request_.kind == Kind::Gradients) {
@@ -166,12 +166,12 @@ class Sample {
     return clamp(biased, Ints{}, Ints{} + static_cast<int32_t>(texture_.levelCount - 1) * 256);
   }
 
-  HEDDLE_SAMPLER static Ints fixedLevel(Floats level) {
+  HEDDLE_INLINED static Ints fixedLevel(Floats level) {
     return floorOf(clamp(level, Floats{} - 64, Floats{} + 64) * 256);
   }
 
   // A line is a plane one texel high, sampled at y = 0: unless layered, it blends with a border above it.
-  HEDDLE_SAMPLER void addLevel(Ints level, Ints weight, bool linear) {
+  HEDDLE_INLINED void addLevel(Ints level, Ints weight, bool linear) {
     selectLevel(level);
     bool volume = request_.geometry == Geometry::Volume, seamless = isCube() && linear && texture_.seamless;
     bool normalized = texture_.normalizedCoordinates || isCube() || texture_.levelCount > 1;
@@ -206,7 +206,7 @@ class Sample {
     }
   }
 
-  HEDDLE_SAMPLER void selectLevel(Ints level) {
+  HEDDLE_INLINED void selectLevel(Ints level) {
     const TextureLevel& base = texture_.levels[0];
     data_ = Longs{} + reinterpret_cast<int64_t>(base.data);
     rowBytes_ = Ints{} + static_cast<int32_t>(base.rowBytes);
@@ -222,7 +222,7 @@ class Sample {
       sizes_[i] = larger((Ints{} + static_cast<int32_t>(sizes[i])) >> level, Ints{} + 1);
   }
 
-  HEDDLE_SAMPLER void crossEdges(Ints (&texel)[3]) const {
+  HEDDLE_INLINED void crossEdges(Ints (&texel)[3]) const {
     Floats size = toFloats(sizes_[0]);
     CubePoint point = CubePoint{
         cube_.face,
@@ -234,7 +234,7 @@ class Sample {
     texel[2] = slice_ + point.face;
   }
 
-  HEDDLE_SAMPLER void addTap(const Ints (&texel)[3], Ints weight, Ints reached, Ints outside) {
+  HEDDLE_INLINED void addTap(const Ints (&texel)[3], Ints weight, Ints reached, Ints outside) {
     Longs addresses = data_ + widen(texel[0] * (texture_.channels * texture_.channelBytes)) +
                       widen(texel[1]) * widen(rowBytes_);
     if (texture_.levels[0].depth > 1) addresses += widen(texel[2]) * sliceBytes_;
@@ -262,7 +262,7 @@ class Sample {
   size_t count_ = 0;
 };
 
-HEDDLE_SAMPLER void sampleLanes(Exchange& exchange, uint32_t lanes, uint32_t variant) {
+HEDDLE_INLINED void sampleLanes(Exchange& exchange, uint32_t lanes, uint32_t variant) {
   while (lanes) {
     unsigned leader = std::countr_zero(lanes), first = leader & ~(kLanes - 1);
     const auto* texture = loadWide<const Texture*>(exchange, 0, leader);

@@ -11,18 +11,12 @@
 
 #include "cpu/abi/matrix.h"
 #include "cpu/exec/lanes.h"
-
-// Everything is compiled into each entry point (see the end), for that one's instruction set.
-#define HEDDLE_INLINED [[gnu::always_inline]] inline
+#include "cpu/exec/vectors.h"
 
 namespace heddle::cpu::tensor_core {
 
+using namespace vectors;
 using Register = uint32_t[kWarpSize];
-using Words = uint32_t __attribute__((vector_size(32)));
-using Ints = int32_t __attribute__((vector_size(32)));
-using Floats = float __attribute__((vector_size(32)));
-using Doubles = double __attribute__((vector_size(64)));
-using Longs = int64_t __attribute__((vector_size(64)));
 using Quad = uint32_t __attribute__((vector_size(16)));
 using Halves = uint16_t __attribute__((vector_size(16)));
 
@@ -31,16 +25,6 @@ HEDDLE_INLINED Vector load(const void* from) {
   Vector vector;
   std::memcpy(&vector, from, sizeof vector);
   return vector;
-}
-
-template <class To, class From>
-HEDDLE_INLINED To convert(From from) {
-  return __builtin_convertvector(from, To);
-}
-
-template <class Vector>
-HEDDLE_INLINED Vector larger(Vector a, Vector b) {
-  return a > b ? a : b;
 }
 
 HEDDLE_INLINED bool any(Ints mask) {

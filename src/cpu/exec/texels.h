@@ -10,38 +10,26 @@
 #include <span>
 
 #include "cpu/abi/texture.h"
-
-// All of the sampler becomes one function, so that it can be compiled for each instruction set.
-#define HEDDLE_SAMPLER [[gnu::always_inline]] inline
+#include "cpu/exec/vectors.h"
 
 namespace heddle::cpu::sampler {
 
+using namespace vectors;
+
 constexpr unsigned kLanes = 8;
-using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
-using Floats = float __attribute__((vector_size(4 * kLanes)));
-using Longs = int64_t __attribute__((vector_size(8 * kLanes)));
-using Doubles = double __attribute__((vector_size(8 * kLanes)));
 
 constexpr int32_t kSignBit = INT32_MIN, kInfinity = 0x7f800000, kLeastNormal = 0x00800000;
 
-HEDDLE_SAMPLER Ints bitsOf(Floats x) { return reinterpret_cast<Ints>(x); }
-HEDDLE_SAMPLER Floats fromBits(Ints x) { return reinterpret_cast<Floats>(x); }
-HEDDLE_SAMPLER Floats toFloats(Ints x) { return __builtin_convertvector(x, Floats); }
-HEDDLE_SAMPLER Longs widen(Ints x) { return __builtin_convertvector(x, Longs) & UINT32_MAX; }
-HEDDLE_SAMPLER Ints truncate(Floats x) { return __builtin_convertvector(x, Ints); }
-HEDDLE_SAMPLER Ints floorOf(Floats x) { return truncate(x) + (toFloats(truncate(x)) > x); }
-HEDDLE_SAMPLER Floats magnitude(Floats x) { return fromBits(bitsOf(x) & ~kSignBit); }
+HEDDLE_INLINED Ints bitsOf(Floats x) { return reinterpret_cast<Ints>(x); }
+HEDDLE_INLINED Floats fromBits(Ints x) { return reinterpret_cast<Floats>(x); }
+HEDDLE_INLINED Floats toFloats(Ints x) { return convert<Floats>(x); }
+HEDDLE_INLINED Longs widen(Ints x) { return convert<Longs>(x) & UINT32_MAX; }
+HEDDLE_INLINED Ints truncate(Floats x) { return convert<Ints>(x); }
+HEDDLE_INLINED Ints floorOf(Floats x) { return truncate(x) + (toFloats(truncate(x)) > x); }
+HEDDLE_INLINED Floats magnitude(Floats x) { return fromBits(bitsOf(x) & ~kSignBit); }
 
 template <class Vector>
-HEDDLE_SAMPLER Vector larger(Vector a, Vector b) {
-  return a > b ? a : b;
-}
-template <class Vector>
-HEDDLE_SAMPLER Vector smaller(Vector a, Vector b) {
-  return a < b ? a : b;
-}
-template <class Vector>
-HEDDLE_SAMPLER Vector clamp(Vector x, Vector low, Vector high) {
+HEDDLE_INLINED Vector clamp(Vector x, Vector low, Vector high) {
   return smaller(larger(x, low), high);
 }
 
@@ -52,7 +40,7 @@ struct Tap {
   Ints channels[4];
 };
 
-HEDDLE_SAMPLER Ints widenHalves(Ints halves) {
+HEDDLE_INLINED Ints widenHalves(Ints halves) {
   Ints rest = (halves & 0x7fff) << 13;
   Ints subnormal = bitsOf(toFloats(halves & 0x3ff) * 0x1p-24f);
   return (halves & 0x8000) << 16 | (rest >= 0x1f << 23    ? rest | kInfinity
@@ -81,7 +69,7 @@ inline const std::array<float, 256>& srgbToLinear() {
 
 // The addends are cut to four bits more than the format has, below the largest one's leading bit. Their
 // sum is exact, and is rounded with ties away from zero. Subnormal floats count as zero.
-HEDDLE_SAMPLER Ints blendFloats(std::span<const Tap> taps, unsigned channel, bool halves) {
+HEDDLE_INLINED Ints blendFloats(std::span<const Tap> taps, unsigned channel, bool halves) {
   const int precision = halves ? 11 : 24;
   Ints top = Ints{} + (halves ? 113 : 1), negative = Ints{} + kSignBit;
   for (const Tap& tap : taps) {
@@ -101,13 +89,13 @@ HEDDLE_SAMPLER Ints blendFloats(std::span<const Tap> taps, unsigned channel, boo
     special += fromBits(bits & (exponent == 0xff));
   }
 
-  Doubles sum = __builtin_convertvector(high, Doubles) * 0x1p14 + __builtin_convertvector(low, Doubles);
+  Doubles sum = convert<Doubles>(high) * 0x1p14 + convert<Doubles>(low);
   const int64_t tie = int64_t{1} << (52 - precision);
   Doubles rounded = reinterpret_cast<Doubles>((reinterpret_cast<Longs>(sum) + tie) & -(2 * tie));
   const float unit = halves ? 0x1p-22f : 0x1p-35f;
-  Floats result = __builtin_convertvector(rounded, Floats) * unit * fromBits(top << 23);
+  Floats result = convert<Floats>(rounded) * unit * fromBits(top << 23);
   if (halves) {
-    Floats exact = __builtin_convertvector(sum, Floats) * unit * fromBits(top << 23);
+    Floats exact = convert<Floats>(sum) * unit * fromBits(top << 23);
     Floats steps = toFloats(truncate(smaller(magnitude(exact), Floats{} + 1) * 0x1p24f + 0.5f));
     result = magnitude(exact) < 0x1p-14f ? fromBits(bitsOf(steps * 0x1p-24f) | (bitsOf(exact) & kSignBit))
                                          : result;
@@ -127,7 +115,7 @@ class Format {
 
   bool filters() const { return isFloat_ || texture_.normalizedValues; }
 
-  HEDDLE_SAMPLER void load(Tap& tap, const Longs& texels) const {
+  HEDDLE_INLINED void load(Tap& tap, const Longs& texels) const {
     for (unsigned c = 0; c < texture_.channels; ++c) {
       if (texture_.channelBytes == 4)
         tap.channels[c] = gather<int32_t>(texels, c);
@@ -140,7 +128,7 @@ class Format {
   }
 
   // The border is converted to the texture's format first. Integer textures take its bits.
-  HEDDLE_SAMPLER Ints border(unsigned channel) const {
+  HEDDLE_INLINED Ints border(unsigned channel) const {
     float value = texture_.border[channel];
     if (isFloat_ && texture_.channelBytes == 2) value = coarsen(value, 11, 0x1p-24);
     Ints stored = Ints{} + std::bit_cast<int32_t>(value);
@@ -154,13 +142,13 @@ class Format {
     return decode(stored, channel);
   }
 
-  HEDDLE_SAMPLER Ints single(const Tap& tap, unsigned channel) const {
+  HEDDLE_INLINED Ints single(const Tap& tap, unsigned channel) const {
     if (!texture_.normalizedValues || isSrgb(channel)) return tap.channels[channel];
     return normalize(tap.channels[channel], largest());
   }
 
   // Normalized integers are blended to 16 bits.
-  HEDDLE_SAMPLER Ints blend(std::span<const Tap> taps, unsigned channel) const {
+  HEDDLE_INLINED Ints blend(std::span<const Tap> taps, unsigned channel) const {
     if (isFloat_ || isSrgb(channel)) return blendFloats(taps, channel, texture_.channelBytes < 4);
     Ints sum = {};
     for (const Tap& tap : taps) sum += tap.channels[channel] * tap.weight;
@@ -175,12 +163,12 @@ class Format {
 
  private:
   template <class Stored>
-  HEDDLE_SAMPLER static Ints gather(const Longs& texels, unsigned channel) {
+  HEDDLE_INLINED static Ints gather(const Longs& texels, unsigned channel) {
     auto at = [&](unsigned lane) { return int32_t{reinterpret_cast<const Stored*>(texels[lane])[channel]}; };
     return Ints{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
   }
 
-  HEDDLE_SAMPLER Ints decode(Ints stored, unsigned channel) const {
+  HEDDLE_INLINED Ints decode(Ints stored, unsigned channel) const {
     if (isFloat_) return widenHalves(stored);
     Ints sign = Ints{} + (isSigned_ ? largest() + 1 : 0);
     stored = ((stored & ((1 << 8 * texture_.channelBytes) - 1)) ^ sign) - sign;
@@ -190,7 +178,7 @@ class Format {
     return stored;
   }
 
-  HEDDLE_SAMPLER static Ints normalize(Ints value, int32_t one) {
+  HEDDLE_INLINED static Ints normalize(Ints value, int32_t one) {
     return bitsOf(toFloats(larger(value, Ints{} - one)) / static_cast<float>(one));
   }
 
