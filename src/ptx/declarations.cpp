@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "ptx/constants.h"
 #include "ptx/parser.h"
@@ -9,7 +8,6 @@ namespace heddle::ptx {
 namespace {
 
 constexpr uint64_t kMaxElements = uint64_t{1} << 40;
-constexpr uint64_t kMaxInitialBytes = uint64_t{1} << 31;
 
 }  // namespace
 
@@ -51,10 +49,11 @@ Variable Parser::parseVariableType() {
 std::vector<uint64_t> Parser::parseDeclarator(Variable& variable) {
   variable.name = lexer_.expect(Token::Kind::Name, "a name");
   std::vector<uint64_t> extents;
-  while (lexer_.accept("[")) {
+  for (uint64_t elements = 1; lexer_.accept("[");) {
     uint64_t extent = lexer_.at("]") ? 0 : parseInteger(lexer_);
-    if (extent > kMaxElements / std::max<uint64_t>(variable.count, 1))
-      lexer_.fail("the array `{}` is too large", variable.name);
+    if (!extent && !extents.empty()) lexer_.fail("only the first extent of `{}` may be empty", variable.name);
+    if (extent > kMaxElements / elements) lexer_.fail("the array `{}` is too large", variable.name);
+    elements *= std::max<uint64_t>(extent, 1);
     variable.count *= extents.emplace_back(extent);
     lexer_.expect("]");
   }
@@ -130,14 +129,14 @@ uint64_t Parser::parseInitializer(Scope& scope, Variable& variable, std::span<co
     if (!first) lexer_.expect(",");
     uint64_t least = lexer_.at("{") ? element + stride : 0;
     element = std::max(least, parseInitializer(scope, variable, extents.subspan(1), element));
+    if (element > (variable.count ? variable.count : kMaxElements) * variable.vector)
+      lexer_.fail("`{}` has too many initial values", variable.name);
   }
   return element;
 }
 
 void Parser::parseInitialElement(Scope& scope, Variable& variable, uint64_t element) {
   unsigned bytes = variable.type.bytes();
-  if ((variable.count && element >= variable.count * variable.vector) || element > kMaxInitialBytes / bytes)
-    lexer_.fail("`{}` has too many initial values", variable.name);
   Relocation relocation{.offset = element * bytes, .bytes = std::min(bytes, 8u)};
   if (lexer_.at(Token::Kind::Name))
     return parseInitialAddress(scope, variable.relocations.emplace_back(relocation));
@@ -147,8 +146,10 @@ void Parser::parseInitialElement(Scope& scope, Variable& variable, uint64_t elem
     parseInitialAddress(scope, variable.relocations.emplace_back(relocation));
     return lexer_.expect(")");
   }
-  variable.initial.resize(std::max<size_t>(variable.initial.size(), relocation.offset + bytes));
-  std::memcpy(&variable.initial[relocation.offset], &bits, relocation.bytes);
+  std::vector<InitialRun>& runs = variable.initial;
+  if (runs.empty() || runs.back().offset + runs.back().bytes.size() != relocation.offset)
+    runs.push_back({relocation.offset});
+  runs.back().bytes.append(reinterpret_cast<const char*>(&bits), relocation.bytes);
 }
 
 void Parser::parseInitialAddress(Scope& scope, Relocation& relocation) {

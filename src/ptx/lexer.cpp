@@ -5,8 +5,6 @@
 namespace heddle::ptx {
 namespace {
 
-constexpr unsigned kMaxNesting = 256;
-
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isWord(char c) { return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$'; }
 

@@ -7,6 +7,8 @@
 
 namespace heddle::ptx {
 
+constexpr unsigned kMaxNesting = 256;
+
 struct Token {
   enum class Kind : uint8_t {
     End,

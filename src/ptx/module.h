@@ -23,8 +23,8 @@ struct Unit {
   std::string text;  // which all string_views in the module point into
   uint32_t architecture = 0;
   std::map<uint32_t, std::string> files;
-  std::map<std::string_view, std::string_view>
-      sections;  // the text between the braces, by "debug_info" and so on
+  // The text between the braces, by "debug_info" and so on.
+  std::map<std::string_view, std::string_view> sections;
 };
 
 // A position in the CUDA source, from .loc.
@@ -43,6 +43,11 @@ struct Relocation {
   unsigned shift = 0;  // 8 for 0xff00(name), which selects one byte
 };
 
+struct InitialRun {
+  uint64_t offset;
+  std::string bytes;
+};
+
 // Storage in any state space, registers included.
 struct Variable {
   std::string_view name;
@@ -54,7 +59,7 @@ struct Variable {
   bool defined = false;  // not merely .extern
   bool managed = false;
   bool weak = false;
-  std::string initial;  // the leading bytes; the rest are zero
+  std::vector<InitialRun> initial;  // the rest is zero
   std::vector<Relocation> relocations;
 
   uint64_t bytes() const { return count * vector * type.bytes(); }
@@ -108,6 +113,10 @@ struct Instruction {
   bool hasAny(std::initializer_list<std::string_view> choices) const {
     return std::ranges::find_first_of(modifiers, choices) != modifiers.end();
   }
+  // Of the modifiers that name a type, or a state space.
+  std::optional<Type> type(unsigned index = 0) const;
+  Space space(unsigned index = 0) const;
+  unsigned vectorLength() const { return has("v2") ? 2 : has("v4") ? 4 : has("v8") ? 8 : 1; }
 };
 
 struct Function {

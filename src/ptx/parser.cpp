@@ -8,6 +8,9 @@
 namespace heddle::ptx {
 namespace {
 
+// Parsed, a text takes about fifteen times its size.
+constexpr size_t kMaxUnitBytes = size_t{1} << 30;
+
 // Assemblers write bytes outside ASCII in octal.
 std::string unescape(std::string_view text) {
   std::string result;
@@ -28,22 +31,14 @@ std::string unescape(std::string_view text) {
 
 }  // namespace
 
-std::string Instruction::spelling() const {
-  std::string text(opcode);
-  for (std::string_view modifier : modifiers) text.append(".").append(modifier);
-  return text;
-}
-
-SourceLocation Function::locate(const Instruction& instruction) const {
-  auto file = unit->files.find(instruction.origin.file);
-  if (file == unit->files.end() || !instruction.origin.line) return {};
-  return {file->second, instruction.origin.line, instruction.origin.column};
-}
-
 std::unique_ptr<Module> parse(std::span<const std::string_view> units) {
   auto module = std::make_unique<Module>();
   Scope linked;
   for (std::string_view text : units) {
+    if (text.size() > kMaxUnitBytes)
+      throw Error("the PTX is {} bytes long, and the limit is {}", text.size(), kMaxUnitBytes);
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+      throw Error("the PTX is in UTF-16; save it as UTF-8");
     Unit& unit = module->units.emplace_back(Unit{.text = std::string(text)});
     Parser(*module, unit, linked).parseUnit();
   }

@@ -13,8 +13,11 @@ Symbol Scope::find(std::string_view name) {
 }
 
 Symbol Scope::findInRanges(std::string_view name) {
+  constexpr size_t kMostDigits = 10;
+  size_t first =
+      std::max(name.find_last_not_of("0123456789") + 1, name.size() - std::min(name.size(), kMostDigits));
   // The prefix may itself end in digits.
-  for (size_t split = name.find_last_not_of("0123456789") + 1; split < name.size(); ++split) {
+  for (size_t split = first; split < name.size(); ++split) {
     auto range = ranges_.find(name.substr(0, split));
     if (range == ranges_.end()) continue;
     uint32_t index = 0;

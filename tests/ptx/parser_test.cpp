@@ -54,7 +54,9 @@ TEST(Parser, NamesBelongToTheirBraces) {
 TEST(Parser, ReadsInitialValues) {
   auto module =
       parseUnits({".global .u16 a[][2] = {{1}, {2, 3}}; .global .u8 b[2] = {7, 0xff00(generic(a)+4)};"});
-  EXPECT_EQ(module->variables[0].initial, "\1\0\0\0\2\0\3\0"s);
+  const auto& runs = module->variables[0].initial;
+  EXPECT_EQ(std::pair(runs.at(0).offset, runs.at(0).bytes), std::pair(0ul, "\1\0"s));
+  EXPECT_EQ(std::pair(runs.at(1).offset, runs.at(1).bytes), std::pair(4ul, "\2\0\3\0"s));
   EXPECT_EQ(module->variables[0].count, 4u);
   const Relocation& relocation = module->variables[1].relocations.at(0);
   EXPECT_EQ(std::tuple(relocation.offset, relocation.shift, relocation.addend), std::tuple(1u, 8u, 4));
@@ -84,6 +86,12 @@ TEST(Parser, ErrorsGiveTheLine) {
   EXPECT_EQ(errorOf({".entry k() {\n bra nowhere; }"}), "PTX line 5: `nowhere` is not declared");
   EXPECT_EQ(errorOf({".global .u8 a[1] = {1, 2};"}), "PTX line 4: `a` has too many initial values");
   EXPECT_EQ(errorOf({".entry k() " + std::string(1000, '{')}), "PTX line 4: nested more than 256 deep");
+}
+
+TEST(Parser, RefusesAbsurdArrays) {
+  EXPECT_EQ(errorOf({".global .u8 a[][1<<40][1<<40];"}), "PTX line 4: the array `a` is too large");
+  EXPECT_EQ(errorOf({".global .u8 a[][1<<40] = {{}, {}};"}), "PTX line 4: `a` has too many initial values");
+  EXPECT_EQ(errorOf({".global .u8 a[2][];"}), "PTX line 4: only the first extent of `a` may be empty");
 }
 
 TEST(Parser, EveryTruncationOfAFunctionIsAnError) {

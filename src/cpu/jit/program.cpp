@@ -112,7 +112,6 @@ struct Program::State {
   std::unique_ptr<ptx::Module> module;
   std::string digest;
   Segment data;
-  std::vector<const ptx::Function*> entries;
   std::vector<KernelInfo> kernels;
   std::vector<VariableInfo> variables;
 
@@ -127,7 +126,6 @@ Program::Program(std::span<const std::string_view> units) : state_(std::make_uni
   state_->data = layOutData(module, isChecked());
   for (const ptx::Function& function : module.functions) {
     if (!function.kernel || !function.defined) continue;
-    state_->entries.push_back(&function);
     state_->kernels.push_back(describeKernel(module, function));
   }
   for (const ptx::Variable& variable : module.variables)
@@ -149,7 +147,8 @@ const KernelCode& Program::code(size_t kernel, Dim3 block, bool clustered) {
   Specialization& specialization = state_->specializations[{kernel, block, clustered}];
   all.unlock();
   std::lock_guard one(specialization.mutex);
-  if (!specialization.object) state_->compile(*state_->entries.at(kernel), block, clustered, specialization);
+  if (!specialization.object)
+    state_->compile(*state_->kernels.at(kernel).function, block, clustered, specialization);
   return specialization.code;
 }
 

@@ -1,6 +1,7 @@
 #include "cpu/lower/debug_types.h"
 
 #include <llvm/Support/DataExtractor.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace heddle::cpu {
 
@@ -9,6 +10,9 @@ namespace dwarf = llvm::dwarf;
 namespace {
 
 constexpr uint64_t kPointerBits = 64;
+
+// What lies deeper is void. Only a circle, in garbled information, goes so far.
+constexpr unsigned kMaxDepth = 500;
 
 uint64_t bitsIn(llvm::DWARFDie type) { return 8 * numberIn(type, dwarf::DW_AT_byte_size); }
 
@@ -20,9 +24,12 @@ bool isRecord(llvm::DWARFDie entry) {
 }  // namespace
 
 llvm::DIScope* DebugTypes::scopeOf(llvm::DWARFDie entry) {
+  llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+  if (depth_ > kMaxDepth) return nullptr;
   for (auto attribute : {dwarf::DW_AT_abstract_origin, dwarf::DW_AT_specification})
     if (llvm::DWARFDie earlier = entry.getAttributeValueAsReferencedDie(attribute)) entry = earlier;
   llvm::DWARFDie parent = entry.getParent();
+  if (!parent) return nullptr;
   if (isRecord(parent)) return translate(parent);
   if (parent.getTag() != dwarf::DW_TAG_namespace) return nullptr;
   return builder_.createNameSpace(scopeOf(parent), nameIn(parent),
@@ -30,7 +37,8 @@ llvm::DIScope* DebugTypes::scopeOf(llvm::DWARFDie entry) {
 }
 
 llvm::DIType* DebugTypes::translate(llvm::DWARFDie type) {
-  if (!type) return nullptr;
+  llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+  if (!type || depth_ > kMaxDepth) return nullptr;
   if (!types_.contains(type.getDebugInfoEntry())) types_.try_emplace(type.getDebugInfoEntry(), create(type));
   return types_.lookup(type.getDebugInfoEntry());
 }

@@ -29,6 +29,7 @@ class DebugTypes {
 
   llvm::DIBuilder& builder_;
   llvm::DenseMap<const llvm::DWARFDebugInfoEntry*, llvm::DIType*> types_;
+  unsigned depth_ = 0;
 };
 
 }  // namespace heddle::cpu

@@ -46,11 +46,15 @@ class DebuggerMap final : public SourceMap {
            function.body[prologue_].opcode != "call")
       ++prologue_;
 
+    // In a block of its own, which stays first when locate() moves the others.
+    llvm::BasicBlock* body = s.newBlock();
+    s.b.SetInsertPoint(s.b.CreateBr(body));
     startTable(s);
     if (function.kernel) declareGlobals(s);
     declareImplicit(s, whole);
     if (entry) declareWithin(s, entry, whole);
     table_->setOperand(0, s.b.getInt64(tableBytes_));
+    s.b.SetInsertPoint(body);
   }
 
   void locate(Statement& s) override {
@@ -119,7 +123,7 @@ class DebuggerMap final : public SourceMap {
     builder_.insertDeclare(
         table_, variable, builder_.createExpression(expression),
         llvm::DILocation::get(s.b.getContext(), variable->getLine(), 0, context.scope, context.inlinedAt),
-        s.b.GetInsertBlock());
+        s.b.GetInsertPoint());
   }
 
   // What every function sees, inlined or not: the built-in variables, and shared ones from outside it.
@@ -143,11 +147,9 @@ class DebuggerMap final : public SourceMap {
   // An `extern __shared__` array is as long as the launch made it.
   llvm::DIType* sizeDynamicArray(Statement& s, llvm::DWARFDie entry, Context context) {
     llvm::DWARFDie array = referenceIn(entry, dwarf::DW_AT_type);
-    uint64_t bytes = array && array.getTag() == dwarf::DW_TAG_array_type
-                         ? referenceIn(array, dwarf::DW_AT_type).getTypeSize(8).value_or(0)
-                         : 0;
-    if (!bytes) return types_.typeOf(entry);
-    auto* unsized = llvm::cast<llvm::DICompositeType>(types_.typeOf(entry));
+    uint64_t bytes = isArray(array) ? bytesOfTypeOf(array) : 0;
+    auto* unsized = llvm::dyn_cast_or_null<llvm::DICompositeType>(types_.typeOf(entry));
+    if (!bytes || !unsized || unsized->getElements().empty()) return types_.typeOf(entry);
     llvm::SmallVector<llvm::Metadata*> ranges(unsized->getElements().begin(), unsized->getElements().end());
     for (llvm::DWARFDie range : array.children())
       bytes *= std::max<uint64_t>(1, numberIn(range, dwarf::DW_AT_count));

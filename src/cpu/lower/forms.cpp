@@ -1,7 +1,6 @@
 #include "cpu/lower/forms.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
 
 namespace heddle::cpu {
 namespace {
@@ -43,35 +42,25 @@ constexpr StringRef kOpcodesLacked[] = {
     "multimem", "sured", "istypep", "wmma", "tcgen05", "clusterlaunchcontrol",
 };
 
-struct ParsedForm {
-  struct Group {
-    llvm::SmallVector<StringRef, 4> choices;
-    bool optional;
+bool accepts(const ParsedForm::Group& group, StringRef word) {
+  return llvm::any_of(group.choices, [&](StringRef choice) {
+    return choice.consume_back("*") ? word.starts_with(choice) : word == choice;
+  });
+}
 
-    bool accepts(StringRef word) const {
-      return llvm::any_of(choices, [&](StringRef choice) {
-        return choice.consume_back("*") ? word.starts_with(choice) : word == choice;
-      });
-    }
-  };
-
-  std::vector<Group> groups;
-  size_t leastOperands = 0, mostOperands = 0;
-  const Form* form;
-
-  bool matches(const ptx::Instruction& instruction) const {
-    llvm::SmallVector<StringRef, 8> left(instruction.modifiers.begin(), instruction.modifiers.end());
-    for (const Group& group : groups) {
-      auto* found = llvm::find_if(left, [&](StringRef word) { return group.accepts(word); });
-      if (found != left.end())
-        left.erase(found);
-      else if (!group.optional)
-        return false;
-    }
-    size_t operands = instruction.operands.size();
-    return left.empty() && operands >= leastOperands && operands <= mostOperands;
+bool matches(const ParsedForm& form, const ptx::Instruction& instruction) {
+  size_t operands = instruction.operands.size();
+  if (operands < form.leastOperands || operands > form.mostOperands) return false;
+  auto isType = [](StringRef word) { return ptx::typeNamed(word).has_value(); };
+  llvm::SmallVector<StringRef, 8> left(instruction.modifiers.begin(), instruction.modifiers.end());
+  for (const ParsedForm::Group& group : form.groups) {
+    auto* found = llvm::find_if(left, [&](StringRef word) { return accepts(group, word); });
+    if (found == left.end() && group.optional) continue;
+    if (found == left.end() || (std::any_of(left.begin(), found, isType) && isType(*found))) return false;
+    left.erase(found);
   }
-};
+  return left.empty();
+}
 
 void addChoices(StringRef text, llvm::SmallVectorImpl<StringRef>& choices) {
   for (StringRef choice : llvm::split(text, '|')) {
@@ -104,17 +93,21 @@ llvm::StringMap<std::vector<ParsedForm>> parseForms() {
 }
 
 std::span<const ParsedForm> formsOf(std::string_view opcode) {
-  // Never destroyed: kernels may be launched from static destructors.
-  static const auto& byOpcode = *new auto(parseForms());
-  auto found = byOpcode.find(opcode);
-  return found == byOpcode.end() ? std::span<const ParsedForm>() : found->second;
+  auto found = formsByOpcode().find(opcode);
+  return found == formsByOpcode().end() ? std::span<const ParsedForm>() : found->second;
 }
 
 }  // namespace
 
+const llvm::StringMap<std::vector<ParsedForm>>& formsByOpcode() {
+  // Never destroyed: kernels may be launched from static destructors.
+  static const auto& forms = *new auto(parseForms());
+  return forms;
+}
+
 const Form& formOf(const Statement& s) {
   for (const ParsedForm& parsed : formsOf(s.instruction.opcode))
-    if (parsed.matches(s.instruction)) return *parsed.form;
+    if (matches(parsed, s.instruction)) return *parsed.form;
   s.fail("this form of the instruction is not supported");
 }
 

@@ -1,6 +1,8 @@
 // The instruction forms that the CPU device runs: a table for each family.
 #pragma once
 
+#include <llvm/ADT/StringMap.h>
+
 #include <span>
 
 #include "cpu/lower/statement.h"
@@ -9,7 +11,7 @@ namespace heddle::cpu {
 
 // The syntax is the ISA manual's: "add{.sat}.s32|u32 d,a,b{,c}". Braces mark what is optional, bars
 // separate alternatives, $name stands for a set of them (see forms.cpp), and a final * for any ending.
-// Modifiers match in any order, as they do for NVIDIA's assembler.
+// Modifiers match in any order, as they do for NVIDIA's assembler, except that types keep theirs.
 struct Form {
   std::string_view syntax;
   void (*lower)(Statement& s);
@@ -31,6 +33,20 @@ std::span<const Form> moveForms();
 std::span<const Form> synchronizeForms();
 std::span<const Form> textureForms();
 std::span<const Form> videoForms();
+
+// A form's syntax, taken apart.
+struct ParsedForm {
+  struct Group {
+    llvm::SmallVector<llvm::StringRef, 4> choices;
+    bool optional;
+  };
+
+  std::vector<Group> groups;
+  size_t leastOperands = 0, mostOperands = 0;
+  const Form* form;
+};
+
+const llvm::StringMap<std::vector<ParsedForm>>& formsByOpcode();
 
 // Fails the statement if no form matches.
 const Form& formOf(const Statement& s);

@@ -36,9 +36,9 @@ llvm::DWARFDie arrayAt(const PtxDwarf& dwarf, llvm::DWARFDie scope, const ptx::F
   for (llvm::DWARFDie entry : scope.children()) {
     if (entry.getTag() == llvm::dwarf::DW_TAG_variable) {
       PtxDwarf::Place place = dwarf.placeOf(entry, function);
-      llvm::DWARFDie type = referenceIn(entry, llvm::dwarf::DW_AT_type);
-      if (place.variable && place.variable->space == ptx::Space::Local && place.offset == offset && type &&
-          type.getTag() == llvm::dwarf::DW_TAG_array_type)
+
+      if (place.variable && place.variable->space == ptx::Space::Local && place.offset == offset &&
+          isArray(referenceIn(entry, llvm::dwarf::DW_AT_type)))
         return entry;
     } else if (llvm::DWARFDie inner = arrayAt(dwarf, entry, function, offset)) {
       return inner;
@@ -62,14 +62,15 @@ void findFrameArrays(const ptx::Module& module, const KernelLayout& layout, Kern
     const PtxDwarf& dwarf = units.try_emplace(function.unit, module, *function.unit).first->second;
     llvm::DWARFDie scope = dwarf.entryOf(function),
                    array = scope ? arrayAt(dwarf, scope, function, *offset) : scope;
-    auto bytes =
-        array ? referenceIn(array, llvm::dwarf::DW_AT_type).getTypeSize(sizeof(void*)) : std::nullopt;
+    uint64_t bytes = array ? bytesOfTypeOf(array) : 0;
     if (!bytes) continue;
-    uint64_t frame = layout.fixedFrames.at(&function) +
-                     layout.frames.at(&function).offset(*dwarf.placeOf(array, function).variable);
+    const Segment& locals = layout.frames.at(&function);
+    const ptx::Variable& depot = *dwarf.placeOf(array, function).variable;
+    if (!locals.contains(depot)) continue;
+    uint64_t frame = layout.fixedFrames.at(&function) + locals.offset(depot);
     site.frameArray = static_cast<int32_t>(probes.frameArrays.size());
     probes.frameArrays.push_back({nameIn(array).str(), MemorySpace::Local,
-                                  static_cast<uint32_t>(frame + *offset), static_cast<uint32_t>(*bytes)});
+                                  static_cast<uint32_t>(frame + *offset), static_cast<uint32_t>(bytes)});
   }
 }
 

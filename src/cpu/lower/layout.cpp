@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <unordered_set>
 
 #include "cpu/abi/kernel_code.h"
 #include "cpu/abi/texture.h"
+#include "support/error.h"
 
 namespace heddle::cpu {
 namespace {
@@ -14,6 +14,9 @@ using ptx::Space;
 
 // Room for programs that read a little outside a variable; it also keeps every address from being null.
 constexpr uint64_t kSlack = 1024;
+
+// Far enough below 2^64 that sums of segments cannot wrap.
+constexpr uint64_t kMaxSegmentBytes = uint64_t{1} << 40;
 
 uint64_t roundUp(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
@@ -28,19 +31,17 @@ bool fits(std::span<const ptx::Operand> operands, const std::vector<const ptx::V
 
 // Whether an instruction allows the CPU to flush subnormal numbers, which it does to all formats alike.
 bool allowsHostFlushing(const ptx::Instruction& instruction) {
-  auto has = [&](std::initializer_list<std::string_view> words) {
-    return std::ranges::find_first_of(instruction.modifiers, words) != instruction.modifiers.end();
-  };
   // These scale narrow floats through subnormal ones, or do not say what they add.
-  if (instruction.opcode.ends_with("mma") || has({"reduce"})) return false;
+  if (instruction.opcode.ends_with("mma") || instruction.has("reduce")) return false;
   constexpr std::string_view kMoves[] = {"ld", "st", "mov", "selp", "copysign", "tex", "tld4"};
-  if (std::ranges::count(kMoves, instruction.opcode) || !has({"f32", "f64", "bf16", "bf16x2", "tf32"}))
+  if (std::ranges::count(kMoves, instruction.opcode) ||
+      !instruction.hasAny({"f32", "f64", "bf16", "bf16x2", "tf32"}))
     return true;
   if (instruction.opcode == "cvt" &&
       ptx::typeNamed(instruction.modifiers.back()).value_or(ptx::kF32).isInteger())
     return true;
   // Directed rounding is a correction that has to see the subnormal result.
-  return has({"ftz"}) && !has({"rz", "rm", "rp", "f64"});
+  return instruction.has("ftz") && !instruction.hasAny({"rz", "rm", "rp", "f64"});
 }
 
 class KernelWalker {
@@ -48,34 +49,52 @@ class KernelWalker {
   KernelWalker(const ptx::Module& module, KernelLayout& layout, uint64_t localGap)
       : module_(module), layout_(layout), localGap_(localGap) {}
 
-  void visit(const ptx::Function& function) {
-    layout_.functions.push_back(&function);
-    Segment& frame = layout_.frames[&function];
-    running_.insert(&function);
-    for (const ptx::Instruction& instruction : function.body) {
-      for (const ptx::Operand& operand : instruction.operands) {
-        // A parameter whose address is taken lives in local memory.
-        bool addressTaken = instruction.opcode == "mov" || instruction.opcode == "cvta";
-        place(operand, frame, addressTaken && !function.kernel);
-        for (const ptx::Operand& part : operand.parts) place(part, frame, false);
-      }
-      wantsFlushing |= std::ranges::count(instruction.modifiers, "ftz") > 0;
-      allowsFlushing &= allowsHostFlushing(instruction);
-      if (instruction.opcode == "alloca") layout_.growsStack = true;
-      if (instruction.opcode != "call") continue;
-      for (const ptx::Function* callee : callees(module_, instruction)) {
-        if (!callee->defined || callee->kernel) continue;
-        if (running_.contains(callee)) layout_.recursive.push_back(callee);
-        if (!layout_.frames.contains(callee)) visit(*callee);
+  // Depth first, on a stack of its own: a chain of calls may be as long as the text allows.
+  void walk(const ptx::Function& kernel) {
+    std::vector<std::pair<const ptx::Function*, bool>> work = {{&kernel, false}};
+    std::unordered_set<const ptx::Function*> running;
+    while (!work.empty()) {
+      auto [function, returns] = work.back();
+      work.pop_back();
+      if (returns) {
+        running.erase(function);
+      } else if (running.contains(function)) {
+        layout_.recursive.insert(function);
+      } else if (!layout_.frames.contains(function)) {
+        running.insert(function);
+        work.emplace_back(function, true);
+        std::vector<const ptx::Function*> called = visit(*function);
+        for (; !called.empty(); called.pop_back()) work.emplace_back(called.back(), false);
       }
     }
-    running_.erase(&function);
   }
 
   std::vector<const ptx::Variable*> dynamicShared;
   bool wantsFlushing = false, allowsFlushing = kHostCanFlush;
 
  private:
+  // Returns what the function calls.
+  std::vector<const ptx::Function*> visit(const ptx::Function& function) {
+    layout_.functions.push_back(&function);
+    Segment& frame = layout_.frames[&function];
+    std::vector<const ptx::Function*> called;
+    for (const ptx::Instruction& instruction : function.body) {
+      // A parameter whose address is taken lives in local memory.
+      bool addressTaken = !function.kernel && (instruction.opcode == "mov" || instruction.opcode == "cvta");
+      for (const ptx::Operand& operand : instruction.operands) {
+        place(operand, frame, addressTaken);
+        for (const ptx::Operand& part : operand.parts) place(part, frame, false);
+      }
+      wantsFlushing |= instruction.has("ftz");
+      allowsFlushing &= allowsHostFlushing(instruction);
+      if (instruction.opcode == "alloca") layout_.growsStack = true;
+      if (instruction.opcode != "call") continue;
+      for (const ptx::Function* callee : callees(module_, instruction))
+        if (callee->defined && !callee->kernel) called.push_back(callee);
+    }
+    return called;
+  }
+
   void place(const ptx::Operand& operand, Segment& frame, bool addressTaken) {
     const ptx::Variable* variable = operand.variable;
     if (!variable) return;
@@ -93,7 +112,6 @@ class KernelWalker {
   const ptx::Module& module_;
   KernelLayout& layout_;
   uint64_t localGap_;
-  std::unordered_set<const ptx::Function*> running_;
 };
 
 // A wgmma updates up to 128 registers. Were they values, each one would be copied out and back at every
@@ -118,6 +136,8 @@ Segment layOutAccumulators(const KernelLayout& layout) {
 
 void Segment::add(const ptx::Variable& variable, uint64_t bytes, uint64_t alignment) {
   end_ = (offsets_[&variable] = roundUp(end_, alignment)) + (bytes ? bytes + gap_ : 0);
+  if (end_ > kMaxSegmentBytes)
+    throw Error("the variables up to `{}` fit in no device's memory", variable.name);
 }
 
 Segment layOutData(const ptx::Module& module, bool apart) {
@@ -130,6 +150,8 @@ Segment layOutData(const ptx::Module& module, bool apart) {
         data.add(variable, sizeof(Texture), alignof(Texture));
       else
         data.add(variable, variable.bytes(), std::max<uint64_t>(variable.alignment, apart ? kPageBytes : 16));
+      if (space == Space::Constant && data.end() > INT32_MAX)
+        throw Error("the constants up to `{}` take more than 2 GiB", variable.name);
     }
   return data;
 }
@@ -142,7 +164,8 @@ void initializeData(const ptx::Module& module, const Segment& layout, std::byte*
       new (start) Texture;
       continue;
     }
-    std::memcpy(start, variable.initial.data(), variable.initial.size());
+    for (const ptx::InitialRun& run : variable.initial)
+      std::memcpy(start + run.offset, run.bytes.data(), run.bytes.size());
     for (const ptx::Relocation& relocation : variable.relocations) {
       uint64_t address = relocation.addend;
       if (relocation.function) {
@@ -171,7 +194,7 @@ uint64_t functionAddress(const ptx::Function& function) {
 KernelLayout layOutKernel(const ptx::Module& module, const ptx::Function& kernel, Spacing spacing) {
   KernelLayout layout{.shared = Segment(kFirstSharedAddress, spacing.shared)};
   KernelWalker walker(module, layout, spacing.local);
-  walker.visit(kernel);
+  walker.walk(kernel);
   layout.hostFlushes = walker.wantsFlushing && walker.allowsFlushing;
   layout.growsStack |= !layout.recursive.empty();
   layout.accumulators = layOutAccumulators(layout);
@@ -208,11 +231,12 @@ std::vector<const ptx::Function*> callees(const ptx::Module& module, const ptx::
   if (const ptx::Function* direct = operands.target->function)
     return {direct->alias ? direct->alias : direct};
   std::vector<const ptx::Function*> candidates;
+  std::unordered_set<const ptx::Function*> seen;
   for (const ptx::Function& named : module.functions) {
     const ptx::Function& function = named.alias ? *named.alias : named;
     if (named.addressTaken && function.defined && !function.kernel &&
         fits(operands.arguments, function.parameters) && fits(operands.results, function.results) &&
-        std::ranges::count(candidates, &function) == 0)
+        seen.insert(&function).second)
       candidates.push_back(&function);
   }
   return candidates;

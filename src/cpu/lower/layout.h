@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "ptx/module.h"
 
@@ -45,7 +46,7 @@ struct Spacing {
 // Everything that a kernel can reach, and the memory that takes.
 struct KernelLayout {
   std::vector<const ptx::Function*> functions;                     // the kernel first
-  std::vector<const ptx::Function*> recursive;                     // at least one of every cycle
+  std::unordered_set<const ptx::Function*> recursive;              // at least one of every cycle
   std::unordered_map<const ptx::Function*, Segment> frames;        // local variables
   std::unordered_map<const ptx::Function*, uint64_t> fixedFrames;  // where they start, if they are spaced
   Segment shared;

@@ -1,7 +1,6 @@
 #include "cpu/lower/lower.h"
 
 #include <llvm/Demangle/Demangle.h>
-
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
@@ -19,7 +18,7 @@ llvm::SmallVector<llvm::Type*> wordsOf(llvm::LLVMContext& context,
                                        llvm::ArrayRef<const ptx::Variable*> variables) {
   llvm::SmallVector<llvm::Type*> words;
   for (const ptx::Variable* variable : variables) {
-    if (variable->bytes() > 1 << 16) throw Error("the parameter `{}` is too large", variable->name);
+    if (variable->bytes() > kMaxPassedBytes) throw Error("the parameter `{}` is too large", variable->name);
     llvm::IntegerType* word = parameterWord(context, variable->bytes());
     words.append(variable->bytes() * 8 / word->getBitWidth(), word);
   }
@@ -68,7 +67,7 @@ void checkStack(Statement& s) {
 void lowerPrologue(Statement& s) {
   Builder& b = s.b;
   FunctionScope& scope = s.scope;
-  bool recursive = llvm::is_contained(scope.layout.recursive, &scope.function);
+  bool recursive = scope.layout.recursive.contains(&scope.function);
   uint64_t frameBytes = std::max<uint64_t>(scope.layout.frames.at(&scope.function).end(), recursive);
   scope.frame = scope.function.kernel ? static_cast<Value*>(b.getInt32(0)) : scope.target.getArg(2);
   if (auto fixed = scope.layout.fixedFrames.find(&scope.function); fixed != scope.layout.fixedFrames.end())

@@ -42,14 +42,6 @@ MatrixElement matrixElement(ptx::Type type) {
   return static_cast<MatrixElement>(found - kNames);
 }
 
-// The types are those of D, A, B and C, in that order. The forms settle which appear, but not where.
-void checkTypeOrder(const Statement& s) {
-  ptx::Type sums = s.type(0), a = s.type(1), b = s.type(2);
-  bool accumulates = sums == ptx::kF16 || sums == ptx::kF32 || sums == ptx::kF64 || sums == ptx::kS32;
-  if (!accumulates || s.type(3) != sums || a.bits != b.bits || a.bits > sums.bits || a == ptx::kF32)
-    s.fail("its types are not those of D, A, B and C in turn");
-}
-
 bool isColumnMajor(const Statement& s, unsigned operand) {
   auto layouts = llvm::make_filter_range(s.instruction.modifiers,
                                          [](auto each) { return each == "row" || each == "col"; });
@@ -64,7 +56,7 @@ MatrixProduct::Mode productMode(const Statement& s) {
 }
 
 void lowerMatrixProduct(Statement& s) {
-  checkTypeOrder(s);
+  if (s.type(3) != s.type()) s.fail("C and D must have one type");
   if (isColumnMajor(s, 0)) s.fail("this shape needs .row.col");
   llvm::StringRef shape = *llvm::find_if(s.instruction.modifiers, [](auto each) { return each[0] == 'm'; });
   unsigned depth = 0;
@@ -89,8 +81,7 @@ void lowerMatrixProduct(Statement& s) {
 void lowerQuadPairProduct(Statement& s) {
   QuadPairProduct product{isColumnMajor(s, 0), isColumnMajor(s, 1), s.type(3) == ptx::kF16,
                           s.type() == ptx::kF16};
-  if (s.type(1) != ptx::kF16 || s.type(2) != ptx::kF16 || (product.halfD && !product.halfC))
-    s.fail("A and B must be f16, and D at least as wide as C");
+  if (product.halfD && !product.halfC) s.fail("D must be at least as wide as C");
   Values inputs;
   readElements(s, 3, 8, s.type(3), inputs);
   for (unsigned operand : {1, 2}) readElements(s, operand, 4, ptx::kF16, inputs);
@@ -131,7 +122,7 @@ WarpgroupProduct describeWarpgroupProduct(const Statement& s) {
   auto [columnText, depthText] = shape.drop_front(4).split('k');
   unsigned columns = 0, depth = 0;
   if (columnText.getAsInteger(10, columns) || depthText.getAsInteger(10, depth) || !columns || columns % 8 ||
-      columns > 256 || depth * s.type(1).bits != 256 || s.type(1).bits != s.type(2).bits)
+      columns > 256 || depth * s.type(1).bits != 256)
     s.fail("its shape does not suit its types");
   WarpgroupProduct product{matrixElement(s.type(1)), matrixElement(s.type(2)),
                            static_cast<uint8_t>(columns / 8)};
@@ -177,8 +168,8 @@ void lowerWarpgroupWait(Statement& s) {
 
 #define HEDDLE_WGMMA "wgmma.mma_async.sync.aligned.m64n*"
 constexpr Form kMatrixForms[] = {
-    {"mma.sync.aligned.m8n8k4.row|col.row|col.f16.f16.f16|f32.f16|f32 d,a,b,c", lowerQuadPairProduct},
-    {"mma.sync.aligned.m16n8k8|m16n8k16.row.col.f16.f16.f16|f32.f16|f32 d,a,b,c", lowerMatrixProduct},
+    {"mma.sync.aligned.m8n8k4.row|col.row|col.f16|f32.f16.f16.f16|f32 d,a,b,c", lowerQuadPairProduct},
+    {"mma.sync.aligned.m16n8k8|m16n8k16.row.col.f16|f32.f16.f16.f16|f32 d,a,b,c", lowerMatrixProduct},
     {"mma.sync.aligned.m16n8k8|m16n8k16.row.col.f32.bf16.bf16.f32 d,a,b,c", lowerMatrixProduct},
     {"mma.sync.aligned.m16n8k4|m16n8k8.row.col.f32.tf32.tf32.f32 d,a,b,c", lowerMatrixProduct},
     {"mma.sync.aligned.m16n8k16|m16n8k32.row.col.f16|f32.e4m3|e5m2.e4m3|e5m2.f16|f32 d,a,b,c",

@@ -141,13 +141,11 @@ void lowerFence(Statement& s) {
 }
 
 constexpr Form kMemoryForms[] = {
-    {"ld|ldu{.weak|volatile|relaxed|acquire}{.mmio}{.$scope}{.$space}{.ca|cg|cs|lu|cv}{.nc}{.$evict}{.$"
-     "evict2}"
-     "{.L2::cache_hint}{.$prefetch}{.$vec}.$stored d,[a]{,policy}",
+    {"ld|ldu{.weak|volatile|relaxed|acquire}{.mmio}{.$scope}{.$space}{.ca|cg|cs|lu|cv}{.nc}"
+     "{.$evict}{.$evict2}{.L2::cache_hint}{.$prefetch}{.$vec}.$stored d,[a]{,policy}",
      lowerLoad},
-    {"st{.weak|volatile|relaxed|release}{.mmio}{.$scope}{.global|local|param|param::func|$shared}{.wb|cg|cs|"
-     "wt}"
-     "{.$evict}{.$evict2}{.L2::cache_hint}{.$vec}.$stored [a],b{,policy}",
+    {"st{.weak|volatile|relaxed|release}{.mmio}{.$scope}{.global|local|param|param::func|$shared}"
+     "{.wb|cg|cs|wt}{.$evict}{.$evict2}{.L2::cache_hint}{.$vec}.$stored [a],b{,policy}",
      lowerStore},
     {"cp.async.ca|cg.$shared.global{.L2::cache_hint}{.$prefetch} [d],[a],size{,present}{,policy}",
      lowerAsyncCopy},

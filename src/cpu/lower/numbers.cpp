@@ -36,8 +36,8 @@ bool isFlushed(Statement& s, const ptx::Operand& operand) {
     llvm::SmallVector<const ptx::Operand*> others;
     for (const ptx::Instruction& writer : s.scope.function.body) {
       if (writer.operands.empty()) continue;
-      if (writer.operands[0].isRegister() && llvm::is_contained(writer.modifiers, "ftz") &&
-          writer.modifiers.back() == "f32" && !llvm::is_contained(kNotArithmetic, writer.opcode))
+      if (writer.operands[0].isRegister() && writer.has("ftz") && writer.modifiers.back() == "f32" &&
+          !llvm::is_contained(kNotArithmetic, writer.opcode))
         registers.insert(writer.operands[0].variable);
       else
         others.push_back(writer.operands.data());

@@ -15,15 +15,13 @@ namespace {
 using ProbeKind = ProbeSite::Kind;
 
 MemorySpace namedSpace(const ptx::Instruction& instruction, unsigned index = 0) {
-  for (std::string_view modifier : instruction.modifiers) {
-    auto space = ptx::spaceNamed(modifier);
-    if (!space || index-- > 0) continue;
-    return space == ptx::Space::Global   ? MemorySpace::Global
-           : space == ptx::Space::Shared ? MemorySpace::Shared
-           : space == ptx::Space::Local  ? MemorySpace::Local
-                                         : MemorySpace::Constant;
+  switch (instruction.space(index)) {
+    case ptx::Space::Generic: return MemorySpace::Generic;
+    case ptx::Space::Global: return MemorySpace::Global;
+    case ptx::Space::Shared: return MemorySpace::Shared;
+    case ptx::Space::Local: return MemorySpace::Local;
+    default: return MemorySpace::Constant;
   }
-  return MemorySpace::Generic;
 }
 
 ProbeSite::Ordering orderingOf(const ptx::Instruction& instruction, ProbeSite::Ordering otherwise) {
@@ -110,22 +108,17 @@ class SiteFinder {
     uint8_t operand = loads || is("atom");
     if (!isAddress(operand)) return false;
     if (is("ldmatrix") || is("stmatrix")) {
-      addAccess(loads ? ProbeKind::Load : ProbeKind::Store, operand, space, 16).lanes = has({"x1"})   ? 0xff
-                                                                                        : has({"x2"}) ? 0xffff
-                                                                                                      : ~0u;
+      uint32_t lanes = has({"x1"}) ? 0xff : has({"x2"}) ? 0xffff : ~0u;
+      addAccess(loads ? ProbeKind::Load : ProbeKind::Store, operand, space, 16).lanes = lanes;
     } else if (is("cp") && isAddress(1) && instruction_->operands.size() > 2) {
       addAsyncCopy();
     } else if (loads || is("st") || is("atom") || is("red")) {
-      auto type = std::ranges::find_if(instruction_->modifiers,
-                                       [](auto word) { return ptx::typeNamed(word).has_value(); });
-      if (type == instruction_->modifiers.end() || has({"param", "param::entry", "param::func"}) ||
+      auto type = instruction_->type();
+      if (!type || instruction_->space() == ptx::Space::Parameter ||
           (!wishes_.counts && isFrameSlot(instruction_->operands[operand])))
         return true;
       ProbeKind kind = loads ? ProbeKind::Load : is("st") ? ProbeKind::Store : ProbeKind::Atomic;
-      addAccess(kind, operand, space, ptx::typeNamed(*type)->bytes()).bytes *= has({"v2"})   ? 2
-                                                                               : has({"v4"}) ? 4
-                                                                               : has({"v8"}) ? 8
-                                                                                             : 1;
+      addAccess(kind, operand, space, type->bytes()).bytes *= instruction_->vectorLength();
     } else {
       return false;
     }

@@ -34,7 +34,7 @@ PtxDwarf::PtxDwarf(const ptx::Module& module, const ptx::Unit& unit) : module_(m
   auto ignore = [](llvm::Error error) { llvm::consumeError(std::move(error)); };
   context_ = llvm::DWARFContext::create(sections_, 8, true, ignore, ignore);
   for (const auto& compiled : context_->compile_units())
-    if (llvm::DWARFDie root = compiled->getUnitDIE(false)) index(root, false);
+    if (llvm::DWARFDie root = compiled->getUnitDIE(false)) index(root, false, 0);
 }
 
 // The name of a section stands for its start.
@@ -60,12 +60,15 @@ std::string PtxDwarf::assemble(std::string_view section) {
   return bytes;
 }
 
-void PtxDwarf::index(llvm::DWARFDie parent, bool inFunction) {
+void PtxDwarf::index(llvm::DWARFDie parent, bool inFunction, unsigned depth) {
+  if (depth > ptx::kMaxNesting)
+    throw Error("the PTX's debug information is nested more than {} deep", ptx::kMaxNesting);
   for (llvm::DWARFDie entry : parent.children()) {
+    if (!entry) throw Error("the PTX's debug information is cut short");
     if (auto start = dwarf::toAddress(entry.find(dwarf::DW_AT_low_pc)); start && entry.isSubprogramDIE())
       functions_[symbolAt(*start)] = entry;
     if (entry.getTag() == dwarf::DW_TAG_variable && !inFunction) globals_.push_back(entry);
-    index(entry, inFunction || entry.isSubprogramDIE());
+    index(entry, inFunction || entry.isSubprogramDIE(), depth + 1);
   }
 }
 
@@ -123,6 +126,11 @@ uint64_t numberIn(llvm::DWARFDie entry, dwarf::Attribute attribute) {
 llvm::DWARFDie referenceIn(llvm::DWARFDie entry, dwarf::Attribute attribute) {
   auto value = entry.findRecursively(attribute);
   return value ? entry.getAttributeValueAsReferencedDie(*value) : llvm::DWARFDie();
+}
+
+uint64_t bytesOfTypeOf(llvm::DWARFDie entry) {
+  llvm::DWARFDie type = referenceIn(entry, dwarf::DW_AT_type);
+  return type ? type.getTypeSize(sizeof(void*)).value_or(0) : 0;
 }
 
 llvm::ArrayRef<uint8_t> expressionIn(llvm::DWARFDie entry, dwarf::Attribute attribute) {

@@ -32,7 +32,7 @@ class PtxDwarf {
 
  private:
   std::string assemble(std::string_view section);
-  void index(llvm::DWARFDie parent, bool inFunction);
+  void index(llvm::DWARFDie parent, bool inFunction, unsigned depth);
   std::string_view symbolAt(uint64_t address) const;
   const ptx::Variable* variableNamed(std::string_view name, const ptx::Function& function) const;
 
@@ -48,6 +48,11 @@ class PtxDwarf {
 uint64_t numberIn(llvm::DWARFDie entry, llvm::dwarf::Attribute attribute);
 llvm::DWARFDie referenceIn(llvm::DWARFDie entry, llvm::dwarf::Attribute attribute);
 inline llvm::StringRef nameIn(llvm::DWARFDie entry) { return entry.getShortName(); }
+
+inline bool isArray(llvm::DWARFDie type) { return type && type.getTag() == llvm::dwarf::DW_TAG_array_type; }
+
+// Zero if it is unknown. The type of an array is its element's.
+uint64_t bytesOfTypeOf(llvm::DWARFDie entry);
 
 // The bytes of a DWARF expression; none if the attribute is something else.
 llvm::ArrayRef<uint8_t> expressionIn(llvm::DWARFDie entry, llvm::dwarf::Attribute attribute);

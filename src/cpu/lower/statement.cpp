@@ -10,14 +10,9 @@ using ptx::Space;
 using OperandKind = ptx::Operand::Kind;
 
 constexpr std::string_view kMemberNames = "xyzwrgba";
-constexpr uint64_t kMaxParameterBytes = 1 << 16;
 
 llvm::IntegerType* parameterWord(llvm::LLVMContext& context, uint64_t bytes) {
   return llvm::Type::getIntNTy(context, bytes % 8 == 0 ? 64 : bytes % 4 == 0 ? 32 : 8);
-}
-
-bool Statement::has(std::string_view modifier) const {
-  return llvm::is_contained(instruction.modifiers, modifier);
 }
 
 std::optional<unsigned> Statement::which(std::initializer_list<std::string_view> choices) const {
@@ -27,15 +22,8 @@ std::optional<unsigned> Statement::which(std::initializer_list<std::string_view>
 }
 
 ptx::Type Statement::type(unsigned index) const {
-  for (std::string_view modifier : instruction.modifiers)
-    if (auto named = ptx::typeNamed(modifier); named && index-- == 0) return *named;
+  if (auto named = instruction.type(index)) return *named;
   fail("it lacks a type");
-}
-
-Space Statement::space(unsigned index) const {
-  for (std::string_view modifier : instruction.modifiers)
-    if (auto named = ptx::spaceNamed(modifier); named && index-- == 0) return *named;
-  return Space::Generic;
 }
 
 std::vector<ptx::Operand> Statement::members(const ptx::Operand& whole) const {
@@ -67,7 +55,7 @@ llvm::AllocaInst* Statement::storageOf(const ptx::Variable& variable, unsigned m
     slot = entry.CreateAlloca(b.getIntNTy(variable.type.totalBits()));
     entry.CreateStore(llvm::Constant::getNullValue(slot->getAllocatedType()), slot);
   } else {
-    if (variable.bytes() > kMaxParameterBytes) fail(format("the parameter `{}` is too large", variable.name));
+    if (variable.bytes() > kMaxPassedBytes) fail(format("the parameter `{}` is too large", variable.name));
     slot = entry.CreateAlloca(llvm::ArrayType::get(b.getInt8Ty(), variable.bytes()));
     slot->setAlignment(llvm::Align(16));
     entry.CreateMemSet(slot, entry.getInt8(0), variable.bytes(), slot->getAlign());

@@ -34,6 +34,9 @@ struct FunctionScope {
   std::optional<llvm::DenseSet<const ptx::Variable*>> flushed;  // registers that hold no subnormal number
 };
 
+// Of one parameter of a device function.
+constexpr uint64_t kMaxPassedBytes = 1 << 16;
+
 // A parameter travels between functions as integers of this type, as many as it takes.
 llvm::IntegerType* parameterWord(llvm::LLVMContext& context, uint64_t bytes);
 
@@ -43,12 +46,12 @@ class Statement {
       : b(builder), scope(functionScope), instruction(source) {}
 
   bool is(std::string_view opcode) const { return instruction.opcode == opcode; }
-  bool has(std::string_view modifier) const;
+  bool has(std::string_view modifier) const { return instruction.has(modifier); }
   // The index of the first of `choices` that is among the modifiers.
   std::optional<unsigned> which(std::initializer_list<std::string_view> choices) const;
   ptx::Type type(unsigned index = 0) const;
-  ptx::Space space(unsigned index = 0) const;
-  unsigned vectorLength() const { return has("v2") ? 2 : has("v4") ? 4 : has("v8") ? 8 : 1; }
+  ptx::Space space(unsigned index = 0) const { return instruction.space(index); }
+  unsigned vectorLength() const { return instruction.vectorLength(); }
 
   size_t operandCount() const { return instruction.operands.size(); }
   const ptx::Operand& operand(unsigned index) const { return instruction.operands[index]; }

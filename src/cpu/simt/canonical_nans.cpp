@@ -1,6 +1,7 @@
 // A GPU's float arithmetic has one NaN, 0x7fffffff. A CPU's has several, and x86 prints its own as "-nan".
 // Fixing every result would double the arithmetic, so it is done where one leaves the block: when it is
 // stored to global memory, or widened to a double, as for printf.
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -15,15 +16,25 @@ using namespace llvm;
 namespace {
 
 // Whether every NaN that `value` may be came from arithmetic. One that was only moved must keep its bits.
-bool isComputed(Value* value, SmallPtrSetImpl<Value*>& seen) {
-  if (!seen.insert(value).second) return true;
-  if (auto* constant = dyn_cast<ConstantFP>(value)) return !constant->isNaN();
-  if (auto* constant = dyn_cast<ConstantInt>(value))
-    return (constant->getZExtValue() & 0x7fffffff) <= 0x7f800000;
-  if (isa<BitCastInst, PHINode, SelectInst>(value))
-    return all_of(drop_begin(cast<User>(value)->operands(), isa<SelectInst>(value)),
-                  [&](Value* source) { return isComputed(source, seen); });
-  return value->getType()->isFloatTy() && isa<BinaryOperator, UnaryOperator, IntrinsicInst>(value);
+bool isComputed(Value* value) {
+  SmallSetVector<Value*, 8> sources;
+  sources.insert(value);
+  bool computed = false;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Value* source = sources[i];
+    if (auto* number = dyn_cast<ConstantFP>(source)) {
+      if (number->isNaN()) return false;
+    } else if (auto* bits = dyn_cast<ConstantInt>(source)) {
+      if ((bits->getZExtValue() & 0x7fffffff) > 0x7f800000) return false;
+    } else if (isa<BitCastInst, PHINode, SelectInst>(source)) {
+      sources.insert_range(drop_begin(cast<User>(source)->operand_values(), isa<SelectInst>(source)));
+    } else if (source->getType()->isFloatTy() && isa<BinaryOperator, UnaryOperator, IntrinsicInst>(source)) {
+      computed = true;
+    } else {
+      return false;
+    }
+  }
+  return computed;
 }
 
 }  // namespace
@@ -34,9 +45,8 @@ void canonicalizeNans(Function& function) {
     auto* store = dyn_cast<StoreInst>(&instruction);
     if (store ? isInBlockMemory(store->getPointerOperand()) : !isa<FPExtInst>(instruction)) continue;
     Value* value = instruction.getOperand(0);
-    SmallPtrSet<Value*, 8> seen;
-    if (value->getType()->getPrimitiveSizeInBits() == 32 && isComputed(value, seen) &&
-        any_of(seen, [](Value* source) { return isa<BinaryOperator, UnaryOperator, IntrinsicInst>(source); }))
+
+    if (value->getType()->getPrimitiveSizeInBits() == 32 && isComputed(value))
       leaving.push_back(&instruction.getOperandUse(0));
   }
   for (Use* use : leaving) {
