@@ -9,8 +9,9 @@ if(HEDDLE_SANITIZER STREQUAL "tsan")
   set(flags -fsanitize=thread)
   set(HEDDLE_FIBER_OPTIONS "SHELL:-mllvm -tsan-instrument-func-entry-exit=0")
 else()
-  # The check of function types reads a signature before the callee, which compiled kernels do not have.
-  set(flags -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
+  # The check of function types reads a signature before the callee, which compiled kernels do not have. And
+  # callers may pass any int for an enum of the API, which is safe without -fstrict-enums.
+  set(flags -fsanitize=address,undefined -fno-sanitize=function,enum -fno-sanitize-recover=all)
   set(HEDDLE_FIBER_OPTIONS "SHELL:-mllvm -asan-stack=0")
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")

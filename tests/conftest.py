@@ -37,6 +37,8 @@ class Toolkit:
             timeout=600,
             check=False,
         )
+        if self.sanitizer:  # the linker frowns on functions that its runtime wraps
+            result.stderr = re.sub(r".*libclang_rt.* is dangerous.*\n", "", result.stderr)
         if check:
             assert result.returncode == 0, result.stdout + result.stderr
         return result
