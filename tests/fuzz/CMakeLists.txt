@@ -25,3 +25,4 @@ heddle_fuzzer(ptx SOURCES ptx_mutator.cpp LINK heddle_cpu_jit heddle_cpu_lower h
 if(TEST ptx_replay)
   set_property(TEST ptx_replay APPEND PROPERTY ENVIRONMENT TO_MACHINE_CODE=1)
 endif()
+heddle_fuzzer(trace LINK heddle_profile_report nlohmann_json::nlohmann_json)

@@ -140,8 +140,10 @@ void* wrap(Describe, CUresult (*function)(Arguments...), bool perThread) {
   static constexpr auto kTraced = [](bool ownStream, Arguments... arguments) {
     Request request{.call = {.begin = now()}};
     auto findStream = [&](auto argument) {
-      if constexpr (std::is_same_v<decltype(argument), CUstream>)
-        request.stream = argument, request.namesStream = true;
+      if constexpr (std::is_same_v<decltype(argument), CUstream>) {
+        request.stream = argument;
+        request.namesStream = true;
+      }
     };
     (findStream(arguments), ...);
     (void)findStream;
@@ -400,9 +402,10 @@ void connect(void* (*resolve)(const char*), bool onGpu) {
     KernelCounts::writeAllLines();
     Progress::instance().clear(true);
   });
+  if (!onGpu) return;
   char name[256] = "";
-  if (onGpu) HEDDLE_DEVICE(cuDeviceGetName)(name, sizeof name, 0);
-  if (onGpu) Recorder::instance().write(GpuRecord{name});
+  HEDDLE_DEVICE(cuDeviceGetName)(name, sizeof name, 0);
+  Recorder::instance().write(GpuRecord{name});
 }
 
 }  // namespace

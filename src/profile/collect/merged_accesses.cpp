@@ -4,8 +4,6 @@
 #include <bit>
 #include <set>
 
-#include "profile/collect/instruction_mix.h"
-
 namespace heddle::profile {
 namespace {
 

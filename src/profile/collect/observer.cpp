@@ -138,7 +138,10 @@ class Profiler final : public cpu::Observer {
     auto& note = static_cast<LaunchNote&>(task);
     std::lock_guard lock(note.mutex);
     if (!note.work) return std::make_unique<cpu::KernelObserver>();
-    if (!note.counts) note.counts = KernelCounts::of(code, note.resources), note.footprint.emplace();
+    if (!note.counts) {
+      note.counts = KernelCounts::of(code, note.resources);
+      note.footprint.emplace();
+    }
     return std::make_unique<LaunchCounter>(note);
   }
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstdio>
-
 #include <utility>
 
 #include "profile/collect/ticker.h"

@@ -125,8 +125,10 @@ bool Recorder::retire(bool waits) {
     lock.lock();
     if (!isDone) break;
     if (first->failed || (measures_ && !times)) first->work.clear();
-    for (WorkRecord& work : first->work)
-      if (times) work.start = std::max(times->start, first->call.begin), work.duration = times->duration;
+    for (WorkRecord& work : first->work) {
+      work.start = times ? std::max(times->start, first->call.begin) : 0;
+      work.duration = times ? times->duration : 0;
+    }
     writeOut(*first);
     queue_.pop_front();
   }

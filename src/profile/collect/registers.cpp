@@ -5,8 +5,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "profile/collect/instruction_mix.h"
-
 namespace heddle::profile {
 namespace {
 

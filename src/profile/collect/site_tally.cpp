@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "profile/collect/instruction_mix.h"
+#include "ptx/module.h"
 
 namespace heddle::profile {
 namespace {
@@ -144,7 +144,8 @@ void SiteTally::price(const cpu::Access& access, Pattern::Priced& priced, unsign
   }
   if (use_ == Footprint::Updated) {
     AccessCost turns = atomicCost(addresses, access.lanes);
-    cost.cost = turns.cost, cost.ideal = turns.ideal;
+    cost.cost = turns.cost;
+    cost.ideal = turns.ideal;
   }
 
   Pattern& pattern = pattern_[0];

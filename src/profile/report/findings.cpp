@@ -17,6 +17,8 @@ double ratio(uint64_t part, uint64_t whole) {
   return whole ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
+uint64_t warpsOf(uint64_t threads) { return (threads + 31) / 32; }
+
 // The distance in bytes that most neighbouring lanes keep, or zero. Lanes that share an address count as one.
 uint64_t usualStride(const Sample& sample) {
   std::map<uint64_t, unsigned> votes;
@@ -24,7 +26,9 @@ uint64_t usualStride(const Sample& sample) {
   for (uint32_t rest = sample.mask; rest & (rest - 1); rest &= rest - 1) {
     uint64_t own = sample.offsets[std::countr_zero(rest)],
              next = sample.offsets[std::countr_zero(rest & (rest - 1))];
-    if (own != next) ++votes[std::max(own, next) - std::min(own, next)], ++pairs;
+    if (own == next) continue;
+    ++votes[std::max(own, next) - std::min(own, next)];
+    ++pairs;
   }
   for (auto [stride, count] : votes)
     if (2 * count > pairs) return stride;
@@ -100,7 +104,7 @@ class KernelFindings {
                  ratio(counters[costOf(kind)], requests), ratio(counters[idealOf(kind)], requests)),
           adviseOnSectors(sample));
     } else if (kind <= AccessKind::SharedAsync && factor >= 1.2) {
-      unsigned ways = (sample.cost + sample.ideal - 1) / sample.ideal;
+      unsigned ways = (sample.cost - 1) / sample.ideal + 1;
       add("bank-conflict", secondsFor(SharedLoadWavefronts, excess),
           format("{}-way bank conflict in a shared {}{}", ways, noun,
                  factor < 0.9 * ways ? format(" ({:.2g}-way on average)", factor) : ""),
@@ -134,7 +138,7 @@ class KernelFindings {
     const Counters& all = kernel_.counters;
     // Lanes that a small block never had are no branch's fault.
     uint32_t threads = kernel_.launch.threads();
-    double lanes = ratio(all[ActiveLanes], all[Instructions]), possible = ratio(threads, (threads + 31) / 32);
+    double lanes = ratio(all[ActiveLanes], all[Instructions]), possible = ratio(threads, warpsOf(threads));
     if (double divergent = ratio(counters[DivergentBranches], counters[Branches]);
         divergent >= 0.1 && !all[LoneInstructions] && lanes < 0.8 * possible)
       add("divergence",
@@ -143,8 +147,7 @@ class KernelFindings {
           format("a branch splits the warp {:.0f}% of the time, and {:.3g} of 32 lanes are active on average",
                  100 * divergent, lanes),
           "give neighbouring threads the same path and similar trip counts, as by testing threadIdx.x < n "
-          "and not "
-          "threadIdx.x % n");
+          "and not threadIdx.x % n");
     if (card_.fp64 < card_.fp32 / 8 && kernel_.demands.busiest() == Demands::Fp64 &&
         5 * counters[Fp64] >= all[Fp64])
       add("double-precision", secondsFor(Fp64, counters[Fp64]),
@@ -194,7 +197,7 @@ class KernelFindings {
       add("short-blocks", seconds / 2,
           format("{} blocks do so little that starting them is the limit", launch.blocks()),
           "give each block more to do, with more threads or a grid-stride loop");
-    if (double idle = 1 - ratio(threads, (threads + 31) / 32 * 32);
+    if (double idle = 1 - ratio(threads, 32 * warpsOf(threads));
         idle >= 0.2 && launch.blocks() * threads >= 1024)
       add("partial-warps", idle * secondsFor(IssueSlots, kernel_.counters[IssueSlots]),
           format("blocks of {} leave {:.0f}% of the lanes unused", countText(threads, "thread", "threads"),
@@ -223,7 +226,7 @@ void findInTraffic(const Profile& profile, std::vector<Finding>& findings) {
                  : total.bytes / total.count < 16 << 10   ? &small
                  : kind.isPageable()                      ? &pageable
                                                           : nullptr;
-    if (sum) sum->count += total.count, sum->bytes += total.bytes, sum->seconds += total.seconds;
+    if (sum) *sum += total;
   }
   const char* about = profile.isMeasured() ? "" : "about ";
   add("pageable-copies", pageable.seconds / 2,

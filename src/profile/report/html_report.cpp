@@ -49,7 +49,7 @@ class HtmlReport final : public Report {
     size_t slot = kPage.find(kSlot);
     out_ << kPage.substr(0, slot);
     // Nothing in a script element is markup without a <.
-    for (char c : dump(data)) c == '<' ? out_ << "\\u003c" : out_ << c;
+    for (char c : dump(data)) out_ << (c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1));
     out_ << kPage.substr(slot + kSlot.size());
   }
 
@@ -78,8 +78,10 @@ class HtmlReport final : public Report {
       return;
     }
     if (last->name != bar.name) last->name = "several";
-    last->start = std::min(last->start, bar.start), last->end = std::max(last->end, bar.end);
-    last->count += bar.count, last->bytes += bar.bytes;
+    last->start = std::min(last->start, bar.start);
+    last->end = std::max(last->end, bar.end);
+    last->count += bar.count;
+    last->bytes += bar.bytes;
   }
 
   void coarsen() {

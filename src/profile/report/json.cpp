@@ -137,7 +137,6 @@ Json describeWork(const Profile& profile, const Span& span) {
 
 Json describeProfile(const Profile& profile) {
   Json json;
-
   json["program"] = profile.program;
   json["measured"] = profile.isMeasured();
   json["gpu"] = describeGpu(profile);
@@ -152,8 +151,10 @@ Json describeProfile(const Profile& profile) {
       described["kernel"] = finding.kernel->name;
       described["kernel_index"] = std::ranges::find(kernels, finding.kernel) - kernels.begin();
     }
-    if (!finding.place.first.empty())
-      described["file"] = finding.place.first, described["line"] = finding.place.second;
+    if (!finding.place.first.empty()) {
+      described["file"] = finding.place.first;
+      described["line"] = finding.place.second;
+    }
     described["message"] = finding.headline;
     described["advice"] = finding.advice;
     described["estimated_seconds"] = finding.seconds;

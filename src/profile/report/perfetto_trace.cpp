@@ -1,5 +1,6 @@
 // The timeline in the Trace Event format, which Perfetto opens. Each process of the run is two there: its
 // device and its host.
+#include <cmath>
 #include <set>
 
 #include "profile/report/json.h"
@@ -45,7 +46,7 @@ class PerfettoTrace final : public Report {
     } else {
       event["ph"] = "i";
     }
-    if (span.kernel) event["args"]["grid"] = span.work->grid, event["args"]["block"] = span.work->block;
+    if (span.kernel) event["args"] = {{"grid", span.work->grid}, {"block", span.work->block}};
     if (span.work && !span.kernel) event["args"]["bytes"] = span.work->bytes;
     if (!span.range.empty()) event["args"]["range"] = span.range;
     write(event);

@@ -34,7 +34,7 @@ class ProcessReader {
   }
 
   void operator()(LineRecord& record) {
-    Line& line = kernels_.at(record.kernel)->lines[{record.file, record.number}];
+    Line& line = kernels_[record.kernel]->lines[{record.file, record.number}];
     line.counters += record.line.counters;
     for (const Sample& sample : record.line.samples) line.offer(sample);
   }
@@ -55,15 +55,16 @@ class ProcessReader {
         format("{}{}", call_.device ? format("device {}, ", call_.device) : "",
                span.lane % Span::kDeviceLanes ? format("stream {}", span.lane % Span::kDeviceLanes)
                                               : "default stream");
-    Kernel* kernel = work.kind == WorkRecord::Kind::Kernel ? kernels_.at(work.kernel) : nullptr;
+    Kernel* kernel = work.kind == WorkRecord::Kind::Kernel ? kernels_[work.kernel] : nullptr;
     LaunchEstimate estimate{.share = 1};
     if (profile_.isMeasured()) {
       span.start = since(work.start);
       span.seconds = 1e-9 * static_cast<double>(work.duration);
     } else {
-      if (kernel)
-        span.estimate =
-            &(estimate = estimateLaunch(*profile_.card, kernel->record, work, profile_.registers));
+      if (kernel) {
+        estimate = estimateLaunch(*profile_.card, kernel->record, work, profile_.registers);
+        span.estimate = &estimate;
+      }
       span.seconds = kernel ? estimate.seconds : estimateTransfer(*profile_.card, work);
       span.start = schedule_->place(work, span.seconds, estimate.share);
     }
@@ -76,12 +77,14 @@ class ProcessReader {
       profile_.transfers[kind].add(work.bytes, span.seconds);
       span.name = kind.title();
     }
-    for (auto& [domain, stack] : threads_[call_.thread].stacks) {
-      for (OpenRange& range : stack) range.deviceSeconds += span.seconds;
+    Thread& thread = threads_[call_.thread];
+    for (const auto& [domain, stack] : thread.stacks)
       if (!stack.empty()) span.range = stack.back().name;
-    }
+    thread.deviceSeconds += span.seconds;
     deviceSeconds_ += span.seconds;
-    span.title = title, span.work = &work, span.kernel = kernel;
+    span.title = title;
+    span.work = &work;
+    span.kernel = kernel;
     tell(span);
   }
 
@@ -97,7 +100,8 @@ class ProcessReader {
  private:
   struct OpenRange {
     std::string name;
-    double start, deviceSeconds = 0;
+    double start;
+    double deviceSeconds;  // of its thread or its process, when it began
     uint32_t depth = 0;
   };
   struct Thread {
@@ -105,6 +109,7 @@ class ProcessReader {
     std::string title;
     std::map<uint64_t, std::vector<OpenRange>> stacks;  // by domain
     uint32_t depth = 0;
+    double deviceSeconds = 0;  // of all the work that it has queued
   };
 
   double since(uint64_t time) const { return 1e-9 * static_cast<double>(std::max(time, origin_) - origin_); }
@@ -132,7 +137,10 @@ class ProcessReader {
     kernel.total.add(work.bytes, seconds);
     kernel.counters += work.counters;
     for (size_t i = 0; i < Demands::kParts; ++i) kernel.demands.seconds[i] += estimate.demands.seconds[i];
-    if (seconds >= kernel.longest) kernel.longest = seconds, kernel.launch = work, kernel.estimate = estimate;
+    if (seconds < kernel.longest) return;
+    kernel.longest = seconds;
+    kernel.launch = work;
+    kernel.estimate = estimate;
   }
 
   // Shows the time that the host spent waiting.
@@ -154,20 +162,21 @@ class ProcessReader {
     } else if (call_.kind == Mark) {
       tell({Span::Track::Ranges, process_, thread.number, thread.depth, thread.title, call_.text, began_, 0});
     } else if (call_.kind == PushRange) {
-      thread.stacks[call_.object].push_back({call_.text, began_, 0, thread.depth++});
+      thread.stacks[call_.object].push_back({call_.text, began_, thread.deviceSeconds, thread.depth++});
     } else if (call_.kind == PopRange) {
       if (auto& stack = thread.stacks[call_.object]; !stack.empty()) pop(thread, stack);
     } else if (call_.kind == StartRange) {
       uint32_t depth = 0;
       while (!depths_.insert(depth).second && depth < 16) ++depth;
-      started_[call_.object] = {call_.text, began_, -deviceSeconds_, depth};
+      started_[call_.object] = {call_.text, began_, deviceSeconds_, depth};
     } else {
       endRange(call_.object);
     }
   }
 
   void pop(Thread& thread, std::vector<OpenRange>& stack) {
-    close(stack.back(), {Span::Track::Ranges, process_, thread.number, 0, thread.title});
+    close(stack.back(), thread.deviceSeconds,
+          {Span::Track::Ranges, process_, thread.number, 0, thread.title});
     stack.pop_back();
     --thread.depth;
   }
@@ -175,17 +184,20 @@ class ProcessReader {
   void endRange(uint64_t id) {
     auto node = started_.extract(id);
     if (!node) return;
-    node.mapped().deviceSeconds += deviceSeconds_;
     depths_.erase(node.mapped().depth);
-    close(node.mapped(), {Span::Track::StartedRanges, process_, 0, 0, "process"});
+    close(node.mapped(), deviceSeconds_, {Span::Track::StartedRanges, process_, 0, 0, "process"});
   }
 
-  void close(const OpenRange& open, Span span) {
-    span.depth = open.depth, span.name = open.name, span.start = open.start,
+  void close(const OpenRange& open, double deviceSeconds, Span span) {
+    span.depth = open.depth;
+    span.name = open.name;
+    span.start = open.start;
     span.seconds = returned() - open.start;
     bool fits = profile_.ranges.size() < kMostRangeNames || profile_.ranges.contains(open.name);
     Range& range = profile_.ranges[fits ? open.name : "(other ranges)"];
-    ++range.count, range.seconds += span.seconds, range.deviceSeconds += open.deviceSeconds;
+    ++range.count;
+    range.seconds += span.seconds;
+    range.deviceSeconds += deviceSeconds - open.deviceSeconds;
     tell(span);
   }
 
@@ -242,6 +254,7 @@ void readTraces(const std::filesystem::path& folder, Profile& profile, std::span
     TraceReader trace(path);
     while (auto record = trace.next()) std::visit(reader, *record);
     reader.finish();
+    profile.isDamaged |= trace.isDamaged();
   }
 }
 

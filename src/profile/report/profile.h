@@ -12,7 +12,12 @@
 namespace heddle::profile {
 
 struct Total {
-  void add(uint64_t moreBytes, double moreSeconds) { ++count, bytes += moreBytes, seconds += moreSeconds; }
+  void add(uint64_t moreBytes, double moreSeconds) { *this += {1, moreBytes, moreSeconds}; }
+  void operator+=(const Total& more) {
+    count += more.count;
+    bytes += more.bytes;
+    seconds += more.seconds;
+  }
 
   uint64_t count = 0, bytes = 0;
   double seconds = 0;
@@ -74,13 +79,14 @@ struct Profile {
   std::map<std::string, Range> ranges;
   std::vector<Finding> findings;  // the most important first
   double seconds = 0;
+  bool isDamaged = false;  // a trace was, and only what came before that is here
 };
 
 // A bar of the timeline.
 struct Span {
   enum class Track { Stream, Calls, Ranges, StartedRanges };
-  static constexpr uint64_t kDeviceLanes = uint64_t{1}
-                                           << 24;  // the streams of device 1 are numbered from here
+  // The streams of device 1 are numbered from here.
+  static constexpr uint64_t kDeviceLanes = uint64_t{1} << 24;
 
   const char* category() const;  // "kernel", "copy", ..., "wait" or "nvtx"
 

@@ -108,9 +108,7 @@ std::string describeFinding(const Finding& finding, size_t rank) {
   return text + format("\n   try: {}\n", finding.advice);
 }
 
-}  // namespace
-
-std::string summarize(const Profile& profile) {
+std::string describeRun(const Profile& profile) {
   if (rankKernels(profile).empty() && profile.transfers.empty())
     return format("heddle profile: {} completed no kernel and no copy\n", printable(profile.program));
   std::string text =
@@ -126,6 +124,14 @@ std::string summarize(const Profile& profile) {
     text += format("\n{} more in the --html and --json reports.\n", profile.findings.size() - kShownFindings);
   if (profile.findings.empty() && !profile.isMeasured()) text += "\nNothing stands out.\n";
   return text;
+}
+
+}  // namespace
+
+std::string summarize(const Profile& profile) {
+  return describeRun(profile) + (profile.isDamaged ? "\nheddle profile: the program's trace is damaged, so "
+                                                     "the profile ends early. `heddle check` may show why.\n"
+                                                   : "");
 }
 
 }  // namespace heddle::profile

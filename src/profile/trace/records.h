@@ -2,6 +2,7 @@
 // for a card are made afterwards. Times are nanoseconds of the steady clock.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <string>
 #include <tuple>
@@ -52,10 +53,11 @@ struct Line {
   std::vector<Sample> samples;  // the worst of each kind
 
   void offer(const Sample& sample) {
-    for (Sample& kept : samples)
-      if (kept.kind == sample.kind)
-        return void(kept = Sample::isWorse(sample.cost, sample.ideal, kept) ? sample : kept);
-    samples.push_back(sample);
+    auto kept = std::ranges::find(samples, sample.kind, &Sample::kind);
+    if (kept == samples.end())
+      samples.push_back(sample);
+    else if (Sample::isWorse(sample.cost, sample.ideal, *kept))
+      *kept = sample;
   }
   auto fields() { return std::tie(counters, samples); }
 };
