@@ -20,6 +20,7 @@ add_subdirectory(dnn)
 add_subdirectory(driver)
 add_subdirectory(fuzz)
 add_subdirectory(ptx)
+add_subdirectory(reports)
 add_subdirectory(tiles)
 
 # So that one workflow preset runs every test. Under tsan these are the ones for streams, events and graphs.

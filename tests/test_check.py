@@ -121,6 +121,14 @@ def test_debug_build(check, built, case):
     assert_reports(check(built(source, "-G"), "--", case, "fixed"), source, [])
 
 
+@pytest.mark.parametrize("mistake", "234", ids=["not_committed", "too_few_groups", "barrier_before_wait"])
+def test_other_mistakes_with_async_copies(check, built, mistake):
+    source, case = CHECK / "threads.cu", "async_copy_not_waited_for"
+    result = check(built(source), "--", case, "bug", MISTAKE=mistake)
+    assert_reports(result, source, CASES[source][case])
+    assert "while an asynchronous copy may still be writing it" in result.stderr
+
+
 def test_report_and_json(check, built):
     program = built(CHECK / "memory.cu")
     result = check(program, "--", "no_guard", "bug")

@@ -89,6 +89,7 @@ class Checker final : public cpu::Observer {
   void exported(uint64_t start) override {
     Visit visit;
     RegionPtr region = state_.regions.startingAt(start);
+    if (!region) return;
     state_.guard.open(region);
     region->kind = Region::Kind::Mapped;
     region->defined.define(0, region->bytes);
@@ -107,6 +108,10 @@ class Checker final : public cpu::Observer {
 
   void started(cpu::TaskNote& note) override {
     Visit visit;
+    if (state_.tasks.needsRewinding() && state_.guard.isDeviceIdle()) {
+      state_.tasks.rewind();
+      for (const auto& [start, region] : state_.regions.all()) region->clearShadow();
+    }
     state_.guard.taskStarted();
     state_.tasks.start(taskOf(note));
     // A callback may wake the program by means of its own.
@@ -161,7 +166,7 @@ class Checker final : public cpu::Observer {
       report->kernel = task.name;
       report->launched = task.site;
     }
-    state_.reports.flush();
+    state_.reports.flushCounts();
     return true;
   }
 
@@ -186,7 +191,7 @@ pid_t checkedProcess = 0;
   State& state = theState();
   if (getpid() != checkedProcess || !state.mutex.try_lock()) return;
   for (const auto& [start, region] : state.regions.all()) reportLeak(state, *region);
-  state.reports.flush();
+  state.reports.flushCounts();
   state.mutex.unlock();
 }
 

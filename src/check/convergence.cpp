@@ -18,7 +18,7 @@ constexpr const char* kBarrierHelp =
 
 // barrier.sync, which cooperative groups use, may be reached in different places.
 bool mustBeAligned(const cpu::ProbeSite& site) {
-  return site.instruction->opcode == "bar" || hasModifier(site, "aligned");
+  return site.instruction->opcode == "bar" || site.instruction->has("aligned");
 }
 
 // Whether the access comes later in the barrier's function, and after any loop that the barrier is in.

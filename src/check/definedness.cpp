@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "check/lanes.h"
+
 namespace heddle::check {
 
 uint8_t* Definedness::states() {
@@ -50,6 +52,18 @@ void Definedness::define(uint64_t offset, uint64_t bytes) {
   else
     forEachWord(offset, bytes,
                 [&](uint64_t word, uint32_t mask) { words[word] = (words[word] | mask) & kWhole; });
+}
+
+void Definedness::defineEach(uint32_t lanes, const uint64_t* addresses, uint64_t start, uint64_t bytes) {
+  everDefined_ = true;
+  uint8_t* words = states();
+  forEachLane(lanes, [&](unsigned lane) {
+    uint64_t offset = addresses[lane] - start;
+    if (bytes == 4 && offset % 4 == 0)
+      words[offset / 4] = kWhole;
+    else
+      define(offset, bytes);
+  });
 }
 
 void Definedness::undefine(uint64_t offset, uint64_t bytes, std::shared_ptr<const UndefinedSource> from) {

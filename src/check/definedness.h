@@ -57,6 +57,8 @@ class Definedness {
   bool anyCopied(uint64_t offset, uint64_t bytes) const;
 
   void define(uint64_t offset, uint64_t bytes);
+  // At each lane's address, in a region that begins at `start`.
+  void defineEach(uint32_t lanes, const uint64_t* addresses, uint64_t start, uint64_t bytes);
   void undefine(uint64_t offset, uint64_t bytes, std::shared_ptr<const UndefinedSource> from);
   void undefineAll();
   void copy(uint64_t offset, const Definedness& from, uint64_t fromOffset, uint64_t bytes);

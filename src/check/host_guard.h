@@ -19,6 +19,7 @@ class HostGuard {
 
   void taskStarted();
   void taskFinished() { --running_; }
+  bool isDeviceIdle() const { return !running_; }
   void returning();
 
   // Lets the device at the region, until the next return to the program.

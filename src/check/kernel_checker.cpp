@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "check/async_copies.h"
 #include "check/convergence.h"
 #include "check/races.h"
 #include "check/transfers.h"
@@ -25,11 +26,12 @@ struct Reached {
 };
 
 struct RunningBlock {
-  explicit RunningBlock(Launch& launch) : convergence(launch), undefined(launch) {}
+  explicit RunningBlock(Launch& launch) : convergence(launch), undefined(launch), copies(launch) {}
 
   ThreadOrder::Block order;
   Convergence convergence;
   UndefinedReads undefined;
+  AsyncCopies copies;
   std::vector<Region> shared;
   std::array<Time, cpu::kNamedBarriers> namedBarriers{};
   std::array<int, 32> namedBarrierOf{};  // where each warp waits, or -1 for the whole block's
@@ -100,6 +102,7 @@ class KernelChecker final : public cpu::KernelObserver {
     launch_.order.start(block_->order, (uint64_t{index.z} * size.y + index.y) * size.x + index.x);
     block_->convergence.start();
     block_->undefined.start();
+    block_->copies.start();
     for (Region& variable : block_->shared) {
       variable.defined.undefineAll();
       if (clustered_ || probes_.hidesWrites) variable.defined.define(0, variable.bytes);
@@ -121,47 +124,13 @@ class KernelChecker final : public cpu::KernelObserver {
   }
 
   void accessed(const cpu::Access& access) override {
-    const cpu::ProbeSite& site = access.site;
-    if (access.space != MemorySpace::Local) block_->convergence.access(access);
-    if (site.sized) return accessSized(access);
-    uint64_t strayBits = access.lowest;
-    if (!access.contiguous && access.lowest != access.highest)
-      for (unsigned lane = 0; lane < cpu::kWarpSize; ++lane) strayBits |= access.address(lane);
-    if (strayBits & (site.bytes - 1)) reportMisaligned(access);
-
-    Target target = find(access, access.lowest);
-    if (!target.region || !target.region->holds(access.lowest, access.highest - access.lowest + site.bytes) ||
-        target.region->freed)
-      return accessApart(access);
-    bool contiguous =
-        access.contiguous && site.bytes % 4 == 0 && (access.lowest - target.region->start) % 4 == 0;
-    check({access, *target.region, access.lanes, site.bytes, contiguous}, target.reached, access.lowest,
-          access.highest);
+    checkAccess(access);
+    state_.reports.flushNews();
   }
 
   void reached(const cpu::Probe& probe) override {
-    ThreadOrder& order = launch_.order;
-    switch (probe.site.kind) {
-      case SiteKind::Fence:
-        if (probe.site.scope == cpu::ProbeSite::Scope::System) state_.tasks.hostFollows(launch_.task);
-        return order.fence(
-            probe.warp, probe.lanes,
-            probe.site.scope == cpu::ProbeSite::Scope::Block ? Strength::Block : Strength::Device);
-      case SiteKind::Barrier:
-      case SiteKind::Arrive: return reachBarrier(probe);
-      case SiteKind::Collective: return block_->convergence.reachCollective(probe);
-      case SiteKind::Signal:
-        order.fence(probe.warp, probe.lanes, clustered_ ? Strength::Device : Strength::Block);
-        return forEachLane(probe.lanes,
-                           [&](unsigned lane) { signals_[probe.operands[0][lane]] = block_->order.now; });
-      case SiteKind::Wait:
-        forEachLane(probe.lanes, [&](unsigned lane) {
-          order.acquire(probe.warp, lane, signals_[probe.operands[0][lane]]);
-        });
-        return order.observe(probe.warp, probe.lanes);
-      case SiteKind::Heap: state_.heapCall = launch_.siteOf(probe.site).location; return;
-      default: return;
-    }
+    checkProbe(probe);
+    state_.reports.flushNews();
   }
 
   void passed(const cpu::Probe& probe) override {
@@ -228,6 +197,53 @@ class KernelChecker final : public cpu::KernelObserver {
     state_.mutex.unlock();
   }
 
+  [[gnu::always_inline]] void checkAccess(const cpu::Access& access) {
+    const cpu::ProbeSite& site = access.site;
+    if (access.space != MemorySpace::Local) block_->convergence.access(access);
+    if (site.sized) return accessSized(access);
+    uint64_t strayBits = access.lowest;
+    if (!access.contiguous && access.lowest != access.highest)
+      for (unsigned lane = 0; lane < cpu::kWarpSize; ++lane) strayBits |= access.address(lane);
+    if (strayBits & (site.bytes - 1)) reportMisaligned(access);
+
+    Target target = find(access, access.lowest);
+    if (!target.region || !target.region->holds(access.lowest, access.highest - access.lowest + site.bytes) ||
+        target.region->freed)
+      return accessApart(access);
+    bool contiguous =
+        access.contiguous && site.bytes % 4 == 0 && (access.lowest - target.region->start) % 4 == 0;
+    check({access, *target.region, access.lanes, site.bytes, contiguous}, target.reached, access.lowest,
+          access.highest);
+  }
+
+  void checkProbe(const cpu::Probe& probe) {
+    ThreadOrder& order = launch_.order;
+    const ptx::Instruction& instruction = *probe.site.instruction;
+    switch (probe.site.kind) {
+      case SiteKind::Fence:
+        if (instruction.opcode == "cp") return block_->copies.control(probe);
+        if (probe.site.scope == cpu::ProbeSite::Scope::System) state_.tasks.hostFollows(launch_.task);
+        return order.fence(
+            probe.warp, probe.lanes,
+            probe.site.scope == cpu::ProbeSite::Scope::Block ? Strength::Block : Strength::Device);
+      case SiteKind::Barrier:
+      case SiteKind::Arrive: return reachBarrier(probe);
+      case SiteKind::Collective: return block_->convergence.reachCollective(probe);
+      case SiteKind::Signal:
+        if (instruction.opcode == "cp" && !instruction.has("bulk")) block_->copies.control(probe);
+        order.fence(probe.warp, probe.lanes, clustered_ ? Strength::Device : Strength::Block);
+        return forEachLane(probe.lanes,
+                           [&](unsigned lane) { signals_[probe.operands[0][lane]] = block_->order.now; });
+      case SiteKind::Wait:
+        forEachLane(probe.lanes, [&](unsigned lane) {
+          order.acquire(probe.warp, lane, signals_[probe.operands[0][lane]]);
+        });
+        return order.observe(probe.warp, probe.lanes);
+      case SiteKind::Heap: state_.heapCall = launch_.siteOf(probe.site).location; return;
+      default: return;
+    }
+  }
+
   void reachBarrier(const cpu::Probe& probe) {
     unsigned lane = std::countr_zero(probe.lanes);
     int id = probe.operands[0][lane] % cpu::kNamedBarriers;
@@ -238,7 +254,7 @@ class KernelChecker final : public cpu::KernelObserver {
     block_->namedBarriers[id] = block_->order.now;
   }
 
-  Target find(const cpu::Access& access, uint64_t address) {
+  [[gnu::always_inline]] Target find(const cpu::Access& access, uint64_t address) {
     if (access.space == MemorySpace::Shared) return {nearestOf(block_->shared, address)};
     if (access.site.frameArray >= 0) return {&frameArrays_[access.site.frameArray]};
     if (access.space == MemorySpace::Local) return {nearestOf(locals_, address)};
@@ -247,7 +263,7 @@ class KernelChecker final : public cpu::KernelObserver {
     return {last ? last->region.get() : nullptr, last};
   }
 
-  Reached* reach(uint64_t address) {
+  [[gnu::noinline]] Reached* reach(uint64_t address) {
     RegionPtr region = state_.regions.nearest(address);
     if (!region) return nullptr;
     auto [entry, fresh] = reached_.try_emplace(region.get(), Reached{region});
@@ -272,6 +288,7 @@ class KernelChecker final : public cpu::KernelObserver {
       if (writes && site.ordering != cpu::ProbeSite::Ordering::Weak) noteSignalToHost(part);
     }
     if (site.kind != SiteKind::Store) block_->undefined.read(part);
+    if (part.isShared()) block_->copies.access(part);
     checkForRaces(launch_, part);
     if (writes) block_->undefined.write(part);
   }
@@ -284,7 +301,7 @@ class KernelChecker final : public cpu::KernelObserver {
       state_.tasks.hostFollows(launch_.task);
   }
 
-  void compareWithTransfers(const RegionAccess& part, const std::vector<Use>& transfers) {
+  [[gnu::noinline]] void compareWithTransfers(const RegionAccess& part, const std::vector<Use>& transfers) {
     const cpu::ProbeSite& site = part.access.site;
     const bool writes = site.kind != SiteKind::Load;
     if (site.ordering == cpu::ProbeSite::Ordering::Volatile) return;

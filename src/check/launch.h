@@ -29,6 +29,8 @@ struct Launch {
   const cpu::KernelCode& code;
   ThreadOrder order{state.tasks, task};
   std::vector<uint32_t> numbers = std::vector<uint32_t>(code.probes->sites.size());
+  // For each site, the times of the last earlier kernel whose accesses it met.
+  std::vector<Period> lastMet = std::vector<Period>(code.probes->sites.size());
   const cpu::BlockState* block = nullptr;
 };
 
@@ -44,9 +46,5 @@ struct RegionAccess {
   uint32_t bytes;   // of each lane
   bool contiguous;  // 32 lanes in a row, of whole words
 };
-
-inline uint32_t firstThread(uint32_t warp, uint32_t lanes) {
-  return warp * cpu::kWarpSize + std::countr_zero(lanes);
-}
 
 }  // namespace heddle::check

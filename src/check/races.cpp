@@ -15,44 +15,58 @@ constexpr uint32_t kWholeWord = 15;
 
 // These two handle a row of words that all pass the quick test, in loops that vectorise. Each thread has
 // 1 << shift of the words.
-[[gnu::always_inline]] inline bool storeRow(const QuickOrder quick, int64_t own, unsigned shift,
-                                            int64_t count, int64_t* __restrict writes,
-                                            const int64_t* __restrict reads,
+[[gnu::always_inline]] inline bool storeRow(const auto quick, int64_t own, unsigned shift, int64_t count,
+                                            int64_t* __restrict writes, const int64_t* __restrict reads,
                                             const int64_t* __restrict others) {
-  int64_t passed = 0;
+  int64_t passed = -1;
   for (int64_t i = 0; i < count; ++i) {
     int64_t record = own + (i >> shift << Record::kThreadShift);
-    passed += quick.holds(writes[i], record) & quick.holds(reads[i], record) & quick.holds(others[i], record);
+    passed &= quick.test(writes[i], record) & quick.test(reads[i], record) & quick.test(others[i], record);
   }
-  if (passed != count) return false;
+  if (passed >= 0) return false;
   for (int64_t i = 0; i < count; ++i) writes[i] = own + (i >> shift << Record::kThreadShift);
   return true;
 }
 
-[[gnu::always_inline]] inline bool loadRow(const QuickOrder quick, int64_t own, unsigned shift, int64_t count,
+[[gnu::always_inline]] inline bool loadRow(const auto quick, int64_t own, unsigned shift, int64_t count,
                                            const int64_t* __restrict writes, int64_t* __restrict reads,
                                            int64_t* __restrict others) {
-  int64_t passed = 0, replaceable = 0;
+  int64_t passed = -1, allReplaceable = -1, anyReplaceable = 0;
   for (int64_t i = 0; i < count; ++i) {
-    int64_t record = own + (i >> shift << Record::kThreadShift);
-    passed += quick.holds(writes[i], record);
-    replaceable += quick.holds(reads[i], record);
+    int64_t record = own + (i >> shift << Record::kThreadShift), replaceable = quick.test(reads[i], record);
+    passed &= quick.test(writes[i], record);
+    allReplaceable &= replaceable;
+    anyReplaceable |= replaceable;
   }
-  if (passed != count || (replaceable && replaceable != count)) return false;
-  int64_t* records = replaceable ? reads : others;
-  for (int64_t i = 0; i < count; ++i) records[i] = own + (i >> shift << Record::kThreadShift);
+  if (passed >= 0) return false;
+  if (allReplaceable < 0 || anyReplaceable >= 0) {
+    int64_t* records = allReplaceable < 0 ? reads : others;
+    for (int64_t i = 0; i < count; ++i) records[i] = own + (i >> shift << Record::kThreadShift);
+    return true;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t record = own + (i >> shift << Record::kThreadShift), read = reads[i], other = others[i];
+    bool replaceable = quick.test(read, record) < 0;
+    reads[i] = replaceable ? record : read;
+    others[i] = replaceable ? other : record;
+  }
   return true;
 }
 
+template <class QuickOrder>
 class RaceChecker {
  public:
-  RaceChecker(Launch& launch, const RegionAccess& part)
+  // `afterFence` marks a plain store that is meant as a flag.
+  RaceChecker(Launch& launch, const RegionAccess& part, QuickOrder quick, bool afterFence)
       : launch_(launch),
         part_(part),
         site_(part.access.site),
         shadow_(part.region.shadow),
-        quick_(launch.order.quick(part.isShared())),
-        own_(Record::pack(launch.order.block().now, launch.numberOf(site_), part.thread(0))) {}
+        quick_(quick),
+        own_(Record::pack(launch.order.block().now, launch.numberOf(site_), part.thread(0))),
+        afterFence_(afterFence) {
+    if (afterFence) own_ = withManner(own_, Site::Manner::AfterFence);
+  }
 
   [[gnu::always_inline]] void run() {
     if (site_.kind == AccessKind::Store)
@@ -61,25 +75,6 @@ class RaceChecker {
       runAs<AccessKind::Load>();
     else
       runAs<AccessKind::Atomic>();
-  }
-
-  // Flags pass on what their writer knew, so they are read and written apart from the checks.
-  void runAsFlag() {
-    ThreadOrder& order = launch_.order;
-    const uint32_t warp = part_.access.warp;
-    const bool reads = site_.kind != AccessKind::Store, writes = site_.kind != AccessKind::Load;
-    if (reads && site_.use.wanted && shadow_.releases)
-      forEachLane(part_.lanes, [&](unsigned lane) {
-        order.acquire(warp, lane, shadow_.releases[part_.offset(lane) / 4]);
-      });
-    afterFence_ = site_.ordering == Ordering::Weak;
-    if (afterFence_) own_ = withManner(own_, Site::Manner::AfterFence);
-    run();
-    if (writes && order.block().hasFenced && !onlyArrivesAtGridBarrier()) {
-      Time* releases = shadow_.releases.allocate(part_.region.bytes / 4 + 1);
-      forEachLane(part_.lanes, [&](unsigned lane) { releases[part_.offset(lane) / 4] = order.block().now; });
-    }
-    if (reads && site_.use.wanted) order.observe(warp, part_.lanes);
   }
 
  private:
@@ -100,18 +95,18 @@ class RaceChecker {
     auto visit = [&](unsigned lane, uint64_t word, uint32_t mask) __attribute__((always_inline)) {
       int64_t record = own + Record::pack(0, 0, lane, mask);
       if (kind == AccessKind::Store) {
-        bool ordered = quick.holds(writes[word], record) & quick.holds(reads[word], record) &
-                       quick.holds(others[word], record);
-        writes[word] = ordered ? record : storeSlowly(lane, word, record);
+        int64_t ordered = quick.test(writes[word], record) & quick.test(reads[word], record) &
+                          quick.test(others[word], record);
+        writes[word] = ordered < 0 ? record : storeSlowly(lane, word, record);
         return;
       }
-      if (!quick.holds(writes[word], record)) compare(lane, {writes[word]}, record);
+      if (quick.test(writes[word], record) >= 0) compare(lane, {writes[word]}, record);
       if (kind == AccessKind::Atomic)
         for (int64_t earlier : {reads[word], others[word]})
           if (((earlier ^ record) & Record::kAtomicBit || hasNarrowScope(earlier)) &&
-              !quick.holds(earlier, record))
+              quick.test(earlier, record) >= 0)
             compare(lane, {earlier}, record);
-      (quick.holds(reads[word], record) ? reads : others)[word] = record;
+      (quick.test(reads[word], record) < 0 ? reads : others)[word] = record;
     };
     if (bytes == 4 && start % 4 == 0)
       forEachLane(lanes, [&](unsigned lane) __attribute__((always_inline)) {
@@ -170,13 +165,6 @@ class RaceChecker {
     return lanes & ~(likeNext & likeNext << 1);
   }
 
-  // A block that is slow to leave grid.sync() must not learn from those that have reached the next one. So
-  // only the update that opens the barrier counts, and not the arrivals, which add one.
-  bool onlyArrivesAtGridBarrier() const {
-    return site_.kind == AccessKind::Atomic && part_.access.operands[1][std::countr_zero(part_.lanes)] == 1 &&
-           part_.region.name.starts_with("_ZZN8__heddle11gridBarrier");
-  }
-
   bool hasNarrowScope(int64_t earlier) const {
     return !part_.isShared() && (earlier & Record::kAtomicBit) &&
            (site_.scope == cpu::ProbeSite::Scope::Block ||
@@ -188,7 +176,12 @@ class RaceChecker {
   }
 
   Order orderOf(unsigned lane, Record earlier, Record own) const {
-    if (!(earlier.bytes() & own.bytes()) || quick_.holds(earlier.bits, own.bits)) return Order::Ordered;
+    if (!(earlier.bytes() & own.bytes()) || quick_.test(earlier.bits, own.bits) < 0) return Order::Ordered;
+    if (earlier.time() < launch_.task.firstTime)
+      if (Period met = launch_.state.tasks.periodBefore(launch_.task, earlier.time()); met.end) {
+        launch_.lastMet[site_.index] = met;
+        return Order::Ordered;
+      }
     bool strong = launch_.state.sites[earlier.site()].strong;
     // Two such accesses are judged as a pair, whatever they read.
     return launch_.order.order(earlier, strong && site_.ordering == Ordering::Weak, part_.thread(lane),
@@ -235,46 +228,92 @@ class RaceChecker {
   Shadow& shadow_;
   const QuickOrder quick_;
   int64_t own_;
-  bool afterFence_ = false;
+  const bool afterFence_;
 };
 
-void checkAnywhere(Launch& launch, const RegionAccess& part) { RaceChecker(launch, part).run(); }
+[[gnu::always_inline]] inline void compareInlined(Launch& launch, const RegionAccess& part, bool afterFence) {
+  const ThreadOrder& order = launch.order;
+  if (part.isShared())
+    RaceChecker(launch, part, order.quickInShared(), afterFence).run();
+  else
+    RaceChecker(launch, part, order.quickInGlobal(launch.lastMet[part.access.site.index]), afterFence).run();
+}
+
+[[gnu::noinline]] void compareAnywhere(Launch& launch, const RegionAccess& part, bool afterFence) {
+  compareInlined(launch, part, afterFence);
+}
 
 #if defined(__x86_64__)
-[[gnu::target("avx2,bmi,bmi2")]] void checkWithAvx2(Launch& launch, const RegionAccess& part) {
-  RaceChecker(launch, part).run();
+[[gnu::target("avx2,bmi,bmi2")]] void compareWithAvx2(Launch& launch, const RegionAccess& part,
+                                                      bool afterFence) {
+  compareInlined(launch, part, afterFence);
 }
-const auto checkPlainAccess =
-    (__builtin_cpu_init(), __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) ? checkWithAvx2
-                                                                                             : checkAnywhere;
+const auto compareAndRecord =
+    (__builtin_cpu_init(), __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        ? compareWithAvx2
+        : compareAnywhere;
 #else
-const auto checkPlainAccess = checkAnywhere;
+const auto compareAndRecord = compareAnywhere;
 #endif
+
+// A release is a fence of its own. So, in a weak way, is a store by lanes that may hold a lock.
+void fenceBeforeFlag(Launch& launch, const RegionAccess& part) {
+  using Strength = ThreadOrder::Strength;
+  const cpu::ProbeSite& site = part.access.site;
+  ThreadOrder::Block& block = launch.order.block();
+  const uint32_t warp = part.access.warp;
+  if (site.ordering == Ordering::Release || site.ordering == Ordering::AcquireRelease)
+    launch.order.fence(warp, part.lanes,
+                       site.scope == cpu::ProbeSite::Scope::Block ? Strength::Block : Strength::Device);
+  bool swaps = site.kind == AccessKind::Atomic &&
+               (launch.siteOf(site).action == Site::Action::Swap || site.instruction->has("exch"));
+  uint32_t& locking = block.warps[warp].locking;
+  if ((swaps || site.kind == AccessKind::Store) && (locking & part.lanes) && block.accessedSinceFence)
+    launch.order.fence(warp, locking & part.lanes, Strength::Lock);
+  if (swaps && site.use.wanted) locking |= part.lanes;
+}
+
+// A block that is slow to leave grid.sync() must not learn from those that have reached the next one. So only
+// the update that opens the barrier counts, and not the arrivals, which add one.
+bool onlyArrivesAtGridBarrier(const RegionAccess& part) {
+  return part.access.site.kind == AccessKind::Atomic &&
+         part.access.operands[1][std::countr_zero(part.lanes)] == 1 &&
+         part.region.name.starts_with("_ZZN8__heddle11gridBarrier");
+}
+
+// Besides being checked, a flag passes on to its readers what its writer knew.
+[[gnu::noinline]] void checkFlag(Launch& launch, const RegionAccess& part) {
+  const cpu::ProbeSite& site = part.access.site;
+  ThreadOrder& order = launch.order;
+  Shadow& shadow = part.region.shadow;
+  const uint32_t warp = part.access.warp;
+  const bool learns = site.kind != AccessKind::Store && site.use.wanted,
+             writes = site.kind != AccessKind::Load;
+  if (writes) fenceBeforeFlag(launch, part);
+  if (learns && shadow.releases)
+    forEachLane(part.lanes,
+                [&](unsigned lane) { order.acquire(warp, lane, shadow.releases[part.offset(lane) / 4]); });
+  compareAndRecord(launch, part, site.ordering == Ordering::Weak);
+  if (writes && order.block().hasFenced && !onlyArrivesAtGridBarrier(part)) {
+    Time* releases = shadow.releases.allocate(part.region.bytes / 4 + 1);
+    forEachLane(part.lanes, [&](unsigned lane) { releases[part.offset(lane) / 4] = order.block().now; });
+  }
+  if (learns) order.observe(warp, part.lanes);
+}
 
 }  // namespace
 
 void checkForRaces(Launch& launch, const RegionAccess& part) {
-  using Strength = ThreadOrder::Strength;
   const cpu::ProbeSite& site = part.access.site;
   ThreadOrder::Block& block = launch.order.block();
   // A lone plain store after a fence may be a flag, or the release of a lock.
   bool mayBeFlag = site.kind == AccessKind::Store && block.hasFenced && !block.accessedSinceFence &&
                    std::has_single_bit(part.lanes);
   block.accessedSinceFence |= site.ordering == Ordering::Weak || site.kind == AccessKind::Store;
-  if (site.ordering == Ordering::Weak && !mayBeFlag) return checkPlainAccess(launch, part);
-
-  const uint32_t warp = part.access.warp;
-  if (site.kind != AccessKind::Load &&
-      (site.ordering == Ordering::Release || site.ordering == Ordering::AcquireRelease))
-    launch.order.fence(warp, part.lanes,
-                       site.scope == cpu::ProbeSite::Scope::Block ? Strength::Block : Strength::Device);
-  bool swaps = site.kind == AccessKind::Atomic &&
-               (launch.siteOf(site).action == Site::Action::Swap || hasModifier(site, "exch"));
-  uint32_t& locking = block.warps[warp].locking;
-  if ((swaps || site.kind == AccessKind::Store) && (locking & part.lanes) && block.accessedSinceFence)
-    launch.order.fence(warp, locking & part.lanes, Strength::Lock);
-  if (swaps && site.use.wanted) locking |= part.lanes;
-  RaceChecker(launch, part).runAsFlag();
+  if (site.ordering == Ordering::Weak && !mayBeFlag)
+    compareAndRecord(launch, part, false);
+  else
+    checkFlag(launch, part);
 }
 
 }  // namespace heddle::check

@@ -11,6 +11,10 @@ namespace heddle::check {
 using Time = int64_t;
 constexpr Time kNever = INT64_MAX;
 
+struct Period {
+  Time first = 0, end = 0;
+};
+
 // The time is in the high bits, so records compare as their times do. Zero is no access.
 struct Record {
   static constexpr unsigned kThreadShift = Sites::kBits, kBytesShift = kThreadShift + 10,

@@ -2,6 +2,8 @@
 
 #include <llvm/Demangle/Demangle.h>
 
+#include <utility>
+
 #include "support/format.h"
 
 namespace heddle::check {
@@ -53,6 +55,10 @@ void Region::mentionIn(Report& report) const {
 
 void Region::prepareShadow() {
   for (auto* records : {&shadow.writes, &shadow.reads, &shadow.otherReads}) records->allocate(bytes / 4 + 1);
+}
+
+void Region::clearShadow() {
+  if (std::exchange(shadow, {}).writes) prepareShadow();
 }
 
 RegionPtr Regions::add(const cpu::ObservedMemory& memory, Place where) {

@@ -11,7 +11,8 @@ namespace heddle::check {
 // second of those is used only when accesses are concurrent.
 struct Shadow {
   ZeroedArray<int64_t> writes, reads, otherReads;
-  ZeroedArray<Time> releases;  // when a thread that had passed a fence last wrote a flag here
+  ZeroedArray<Time> releases;      // when a thread that had passed a fence last wrote a flag here
+  ZeroedArray<uint16_t> arriving;  // the site of a cp.async that has not been waited for
   bool hasAtomics = false;
 };
 
@@ -53,6 +54,7 @@ struct Region {
   std::string describe() const;
   void mentionIn(Report& report) const;
   void prepareShadow();
+  void clearShadow();
 
   uint64_t start, bytes;
   cpu::MemorySpace space = cpu::MemorySpace::Global;

@@ -1,13 +1,10 @@
 #include "check/reports.h"
 
-#include <unistd.h>
-
-#include <fstream>
+#include <thread>
 #include <utility>
 
 #include "support/format.h"
 #include "support/log.h"
-#include "support/settings.h"
 
 namespace heddle::check {
 namespace {
@@ -19,7 +16,7 @@ constexpr const char* kKindNames[] = {"out-of-bounds", "misaligned",     "use-af
                                       "timeout"};
 
 // The program may change its environment.
-const auto& journals = *new std::optional(setting(kJournalsSetting));
+const auto& journal = *new std::optional(JournalWriter::fromSettings());
 
 }  // namespace
 
@@ -31,12 +28,16 @@ Reports::Entry& Reports::change(size_t number) {
 Report* Reports::add(Cause cause, unsigned rank) {
   auto [found, fresh] = numbers_.try_emplace(cause, entries_.size());
   if (fresh) entries_.push_back({cause.kind});
-  if (const Entry& known = entries_[found->second]; known.withdrawn || rank < known.rank) return nullptr;
-  Entry& entry = change(found->second);
+  Entry& entry = entries_[found->second];
+  if (entry.withdrawn || rank < entry.rank) return nullptr;
   if (!fresh && rank == entry.rank) {
-    ++entry.repeats;
+    // A million launches with one fault must not fill the journal.
+    constexpr unsigned kExactWrites = 16;
+    if (++entry.repeats >= 2 * entry.writtenRepeats || entry.writes < kExactWrites) change(found->second);
     return nullptr;
   }
+  change(found->second);
+  hasNews_ = journal.has_value();
   entry.rank = rank;
   entry.repeats = 0;
   return &(entry.report = {});
@@ -82,16 +83,32 @@ Finding Reports::finish(const Entry& entry) {
 }
 
 void Reports::flush() {
+  hasNews_ = false;
   for (size_t number : std::exchange(changed_, {})) {
-    entries_[number].changed = false;
-    Finding finding = finish(entries_[number]);
-    if (journals)
-      unwritten_ += journalEntry(number, finding);
-    else if (!entries_[number].withdrawn)
-      report(finding.diagnostic);
+    Entry& entry = entries_[number];
+    entry.changed = false;
+    entry.writtenRepeats = entry.repeats;
+    ++entry.writes;
+    if (journal)
+      unwritten_ += journalEntry(number, finish(entry));
+    else if (!entry.withdrawn)
+      report(finish(entry).diagnostic);
   }
-  if (journals && !unwritten_.empty())
-    std::ofstream(format("{}/{}", *journals, getpid()), std::ios::app) << std::exchange(unwritten_, {});
+  if (journal && !unwritten_.empty()) journal->append(std::exchange(unwritten_, {}));
+}
+
+void Reports::flushCounts() {
+  for (size_t number = 0; number < entries_.size(); ++number)
+    if (entries_[number].repeats != entries_[number].writtenRepeats) change(number);
+  flush();
+}
+
+void Reports::flushOnOtherStack() {
+  hasNews_ = false;
+  try {
+    std::thread([this] { flush(); }).join();
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the kernel's end flushes too
+  }
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "check/call_site.h"
-#include "check/findings/finding.h"
+#include "check/findings/journal.h"
 
 namespace heddle::check {
 
@@ -72,8 +72,15 @@ class Reports {
 
   void noteOptimizedCode();
 
-  // Writes what is new to the journal. It needs a deep stack, so a running kernel leaves it for later.
+  // Writes what has changed to the journal, but for the counts of findings that keep recurring.
   void flush();
+  // Those too.
+  void flushCounts();
+  // For a running kernel, which may never end: it saves new findings, and needs little of the caller's stack.
+  void flushNews() {
+    if (hasNews_) [[unlikely]]
+      flushOnOtherStack();
+  }
 
   size_t count() const { return entries_.size(); }
 
@@ -81,19 +88,21 @@ class Reports {
   struct Entry {
     Kind kind;
     unsigned rank = 0;
-    uint64_t repeats = 0;
+    uint64_t repeats = 0, writtenRepeats = 0;
+    unsigned writes = 0;
     bool changed = false, withdrawn = false;
     Report report;
   };
 
   Entry& change(size_t number);
+  void flushOnOtherStack();
   static Finding finish(const Entry& entry);
 
   std::map<Cause, size_t> numbers_;
   std::deque<Entry> entries_;
   std::vector<size_t> changed_;
   std::string unwritten_ = "\n";  // so that a journal exists
-  bool sawOptimizedCode_ = false;
+  bool sawOptimizedCode_ = false, hasNews_ = false;
 };
 
 // "1 byte", "4 bytes"

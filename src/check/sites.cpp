@@ -14,9 +14,9 @@ Site::Action actionOf(const cpu::ProbeSite& probe) {
   using enum Site::Action;
   if (probe.kind == ProbeKind::Store) return Write;
   if (probe.kind != ProbeKind::Atomic) return Read;
-  if (hasModifier(probe, "cas")) return Swap;
+  if (probe.instruction->has("cas")) return Swap;
   return std::ranges::any_of(std::array{"add", "inc", "dec", "xor"},
-                             [&](auto each) { return hasModifier(probe, each); })
+                             [&](auto each) { return probe.instruction->has(each); })
              ? Accumulate
              : Settle;
 }
@@ -50,10 +50,6 @@ uint32_t Sites::numberOf(const cpu::ProbeSite& probe, Site::Manner manner) {
     sites_.push_back(site);
   }
   return number->second;
-}
-
-bool hasModifier(const cpu::ProbeSite& site, std::string_view modifier) {
-  return site.instruction->has(modifier);
 }
 
 }  // namespace heddle::check

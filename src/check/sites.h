@@ -53,6 +53,4 @@ class Sites {
   std::map<std::tuple<uint32_t, uint32_t, uint32_t>, uint32_t> numbers_;
 };
 
-bool hasModifier(const cpu::ProbeSite& site, std::string_view modifier);
-
 }  // namespace heddle::check

@@ -36,7 +36,6 @@ std::shared_ptr<Task> TaskOrder::add(const cpu::ObservedTask& observed) {
   auto task = std::make_shared<Task>();
   task->kind = observed.kind;
   task->name = observed.name;
-  task->stream = observed.stream;
   task->kernel = observed.kernel;
   task->kernel.parameters = {};
   if (observed.parent) {
@@ -67,7 +66,7 @@ void TaskOrder::hostFollows(const Task& task) {
 }
 
 Time TaskOrder::tick(Task& task) {
-  now_ += now_ < Record::kLastTime - 1;
+  now_ += !isOutOfTime();
   if (task.firstTime == kNever) {
     task.firstTime = now_;
     chains_[task.chain].kernels.push_back(task.shared_from_this());
@@ -77,9 +76,26 @@ Time TaskOrder::tick(Task& task) {
   return spans_.back().last = now_;
 }
 
-const Task* TaskOrder::taskAt(Time time) const {
+void TaskOrder::rewind() {
+  for (Chain& chain : chains_) chain.kernels.clear();
+  spans_.clear();
+  now_ = 0;
+}
+
+const TaskOrder::Span* TaskOrder::spanAt(Time time) const {
   auto span = std::ranges::lower_bound(spans_, time, {}, &Span::last);
-  return span != spans_.end() && span->first <= time ? span->task.get() : nullptr;
+  return span != spans_.end() && span->first <= time ? &*span : nullptr;
+}
+
+const Task* TaskOrder::taskAt(Time time) const {
+  const Span* span = spanAt(time);
+  return span ? span->task.get() : nullptr;
+}
+
+Period TaskOrder::periodBefore(const Task& task, Time time) const {
+  const Span* span = spanAt(time);
+  if (!span || span->task.get() == &task || !span->task->precedes(task.clock)) return {};
+  return {span->first, span->last + 1};
 }
 
 Time TaskOrder::horizonOf(const Task& task) const {

@@ -30,7 +30,6 @@ struct Task : cpu::TaskNote, std::enable_shared_from_this<Task> {
   Kind kind;
   std::string name;
   CallSite site;
-  uint64_t stream = 0;
   uint64_t serial = 0;  // in the order of the program's calls
   std::vector<cpu::ObservedRange> ranges;
   cpu::ObservedKernel kernel;
@@ -57,8 +56,18 @@ class TaskOrder {
   // Advances the clock for a running kernel.
   Time tick(Task& task);
 
+  // Records have room for only so many ticks. Past the last, which takes one kernel many minutes, nothing can
+  // be told apart.
+  bool isOutOfTime() const { return now_ == Record::kLastTime - 1; }
+  bool needsRewinding() const { return now_ > Record::kLastTime / 2; }
+  // While no kernel is running. The caller forgets every record.
+  void rewind();
+
   // The kernel that was running then, or null if the host has since waited for it.
   const Task* taskAt(Time time) const;
+
+  // The turn of the kernel that was running then, if that precedes the task. Otherwise empty.
+  Period periodBefore(const Task& task, Time time) const;
 
   // Whatever was recorded before this time precedes the task.
   Time horizonOf(const Task& task) const;
@@ -73,6 +82,7 @@ class TaskOrder {
     std::shared_ptr<Task> task;
   };
 
+  const Span* spanAt(Time time) const;
   uint32_t chooseChain(const Clock& clock, const Task* preferred);
 
   Clock host_;

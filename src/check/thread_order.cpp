@@ -14,7 +14,7 @@ void ThreadOrder::Knowledge::join(const Knowledge& other) {
 
 Time ThreadOrder::tick() {
   Time now = tasks_.tick(task_);
-  if (now != block_->now + 1) slices_.push_back({block_->sliceStart = now, block_->index});
+  if (now > block_->now + 1) slices_.push_back({block_->sliceStart = now, block_->index});
   return block_->now = now;
 }
 
@@ -30,6 +30,7 @@ void ThreadOrder::start(Block& block, uint64_t index) {
   block.known = block.gathered = {};
   for (Warp& warp : std::span(block.warps).first((task_.kernel.block.count() + kWarpSize - 1) / kWarpSize)) {
     warp.lanes = {};
+    warp.observed = 0;
     warp.locking = 0;
   }
 }
@@ -41,21 +42,17 @@ void ThreadOrder::end() {
     fences_.erase(own);
 }
 
-QuickOrder ThreadOrder::quick(bool shared) const {
-  int64_t barrier = Record::pack(block_->barrier), end = Record::pack(block_->now + 1);
-  if (shared) return {barrier, 0, 0, end};
-  return {Record::pack(horizon_), Record::pack(block_->sliceStart), barrier, end};
-}
-
 uint64_t ThreadOrder::blockAt(Time time) const {
   return std::prev(std::ranges::upper_bound(slices_, time, {}, &Slice::first))->block;
 }
 
 Order ThreadOrder::order(Record earlier, bool earlierIsStrong, uint32_t thread, bool shared) const {
+  if (tasks_.isOutOfTime()) return Order::Ordered;
   Time time = earlier.time();
   const Warp& warp = block_->warps[thread / kWarpSize];
   Knowledge known = warp.lanes[thread % kWarpSize];
   known.join(block_->known);
+  known.join({.observed = warp.observed});
   // Atomics and volatile accesses are ordered by what they read.
   if (earlierIsStrong && time < known.observed) return Order::Ordered;
 
@@ -151,18 +148,18 @@ void ThreadOrder::fence(uint32_t index, uint32_t lanes, Strength strength) {
 }
 
 void ThreadOrder::acquire(uint32_t warp, uint32_t lane, Time released) {
-  Knowledge& known = block_->warps[warp].lanes[lane];
-  known.acquired = std::max(known.acquired, released);
+  block_->warps[warp].lanes[lane].join({.acquired = released});
+  block_->gathered.join({.acquired = released});
 }
 
-void ThreadOrder::observe(uint32_t warp, uint32_t lanes) {
-  Time now = tick();
+void ThreadOrder::observe(uint32_t index, uint32_t lanes) {
+  Warp& warp = block_->warps[index];
+  Time now = block_->gathered.observed = tick();
   block_->communicates = true;
-  forEachLane(lanes, [&](unsigned lane) {
-    Knowledge& known = block_->warps[warp].lanes[lane];
-    known.observed = now;
-    block_->gathered.join(known);
-  });
+  if (lanes == ~0u)
+    warp.observed = now;
+  else
+    forEachLane(lanes, [&](unsigned lane) { warp.lanes[lane].observed = now; });
 }
 
 }  // namespace heddle::check

@@ -12,6 +12,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "check/lanes.h"
 #include "check/task_order.h"
 
 namespace heddle::check {
@@ -25,16 +26,27 @@ enum class Order : uint8_t {
   OtherTask,
 };
 
-// What orders most accesses, in a form that tests records without unpacking them.
-struct QuickOrder {
-  // A number, so that results combine without branches.
-  int64_t holds(int64_t earlier, int64_t own) const {
-    return (earlier < horizon) |
-           ((earlier >= slice) &
-            ((earlier < barrier) | ((earlier < end) & !((earlier ^ own) & Record::kThreadBits))));
+// What orders most accesses, in forms that test records without unpacking them. The answer is negative for
+// yes: subtractions and bitwise operations vectorise well, and combine without branches.
+struct QuickSharedOrder {
+  int64_t test(int64_t earlier, int64_t own) const {
+    return (earlier - barrier) | (((earlier ^ own) & Record::kThreadBits) - 1);
   }
 
-  int64_t horizon, slice, barrier, end;
+  int64_t barrier;
+};
+
+struct QuickGlobalOrder {
+  int64_t test(int64_t earlier, int64_t own) const {
+    auto within = [&](int64_t first, int64_t end) { return ~(earlier - first) & (earlier - end); };
+    return (earlier - horizon) | within(metFirst, metEnd) |
+           (within(sliceFirst, sliceEnd) & inBlock.test(earlier, own));
+  }
+
+  int64_t horizon;               // all before it is ordered
+  int64_t metFirst, metEnd;      // so is this, though other streams' kernels ran before it
+  int64_t sliceFirst, sliceEnd;  // the running block's own
+  QuickSharedOrder inBlock;
 };
 
 class ThreadOrder {
@@ -50,6 +62,7 @@ class ThreadOrder {
 
   struct Warp {
     Time synced = 0, partlySynced = 0;
+    Time observed = 0;  // by all its lanes at once
     std::unique_ptr<std::array<std::array<Time, cpu::kWarpSize>, cpu::kWarpSize>> pairs;
     std::array<Knowledge, cpu::kWarpSize> lanes;
     uint32_t locking = 0;  // lanes that have tried an atomic swap
@@ -71,7 +84,12 @@ class ThreadOrder {
   void end();
 
   Block& block() const { return *block_; }
-  QuickOrder quick(bool shared) const;
+  QuickSharedOrder quickInShared() const { return {Record::pack(block_->barrier)}; }
+  // `met` is a period that precedes the launch.
+  QuickGlobalOrder quickInGlobal(Period met) const {
+    return {Record::pack(horizon_),           Record::pack(met.first),       Record::pack(met.end),
+            Record::pack(block_->sliceStart), Record::pack(block_->now + 1), quickInShared()};
+  }
   Order order(Record earlier, bool earlierIsStrong, uint32_t thread, bool shared) const;
   uint64_t blockAt(Time time) const;
 
@@ -105,10 +123,5 @@ class ThreadOrder {
   std::vector<Slice> slices_;  // which block had the clock when
   std::unordered_map<uint64_t, std::vector<Fence>> fences_;
 };
-
-template <class Visit>
-[[gnu::always_inline]] inline void forEachLane(uint32_t lanes, Visit visit) {
-  for (; lanes; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
-}
 
 }  // namespace heddle::check

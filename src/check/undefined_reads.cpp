@@ -1,6 +1,7 @@
 #include "check/undefined_reads.h"
 
 #include "check/transfers.h"
+#include "ptx/module.h"
 
 namespace heddle::check {
 
@@ -39,7 +40,7 @@ void UndefinedReads::readLane(const RegionAccess& part, unsigned lane) {
   const uint64_t offset = part.offset(lane);
   uint32_t computed = site.use.computed;
   // An exchange whose result is dropped is just a store.
-  if (site.kind == cpu::ProbeSite::Kind::Atomic && !hasModifier(site, "exch")) computed = ~0u;
+  if (site.kind == cpu::ProbeSite::Kind::Atomic && !site.instruction->has("exch")) computed = ~0u;
   // CUB computes on whole tiles, and drops the results that lie past the end of the data.
   if (part.isShared() && launch_.siteOf(site).inLibrary) computed = 0;
 
@@ -66,7 +67,7 @@ void UndefinedReads::write(const RegionAccess& part) {
   if (part.contiguous)
     defined.define(part.offset(0), part.bytes * cpu::kWarpSize);
   else if (!defined.all())
-    forEachLane(part.lanes, [&](unsigned lane) { defined.define(part.offset(lane), part.bytes); });
+    defined.defineEach(part.lanes, part.access.operands[0], part.region.start, part.bytes);
 
   auto found =
       part.access.site.use.copy && !copies_.empty() ? copies_.find(keyOf(part.access)) : copies_.end();

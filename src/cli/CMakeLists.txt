@@ -1,6 +1,6 @@
 add_executable(heddle
   check.cpp debug.cpp devices.cpp diagnosis.cpp environment.cpp main.cpp options.cpp profile.cpp program.cpp
-  run.cpp)
+  report_file.cpp run.cpp)
 heddle_expose_headers(heddle PRIVATE)
 heddle_toolkit_program(heddle)
 target_link_libraries(heddle PRIVATE heddle_findings heddle_profile_report heddle_support heddle_cuda)

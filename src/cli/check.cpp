@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "check/findings/finding.h"
+#include "check/findings/journal.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/program.h"
+#include "cli/report_file.h"
 #include "support/cards.h"
 #include "support/error.h"
 #include "support/settings.h"
@@ -14,8 +15,6 @@
 
 namespace heddle::cli {
 namespace {
-
-using Severity = Diagnostic::Severity;
 
 struct Outcome {
   std::string_view name;
@@ -27,8 +26,6 @@ constexpr Outcome kClean{"clean", 0}, kNotCompiled{"compile-failed", 1}, kErrors
 
 void print(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
-bool isError(const check::Finding& finding) { return finding.diagnostic.severity == Severity::Error; }
-
 std::string tally(size_t count, std::string_view noun) {
   return format("{} {}{}", count ? std::to_string(count) : "no", noun, count == 1 ? "" : "s");
 }
@@ -36,11 +33,15 @@ std::string tally(size_t count, std::string_view noun) {
 void printReport(const check::Journal& journal, Ending ending, std::optional<double> timeout) {
   bool coloured = ::isatty(STDERR_FILENO) && !setting("NO_COLOR") && setting("TERM") != "dumb";
   for (const check::Finding& finding : journal.findings) print("\n" + render(finding.diagnostic, coloured));
-  size_t errors = std::ranges::count_if(journal.findings, isError),
+  size_t errors = std::ranges::count_if(journal.findings, &check::Finding::isError),
          warnings = journal.findings.size() - errors;
   if (!journal.findings.empty()) print("\n");
   if (ending.kind != Ending::Kind::Exited || ending.code)
     print(format("heddle check: {}\n", describe(ending, timeout)));
+  if (!journal.isComplete)
+    throw Error(
+        "findings were lost on their way through a temporary file, so this check is incomplete; set TMPDIR "
+        "to a folder with room");
   if (!journal.usedDevice)
     print("heddle check: the program never used Heddle's CPU device, so nothing was checked\n");
   print(format("heddle check: {}{}\n", tally(errors, "error"),
@@ -53,7 +54,7 @@ void printReport(const check::Journal& journal, Ending ending, std::optional<dou
 
 Outcome judge(const std::vector<check::Finding>& findings, Ending ending) {
   if (ending.kind == Ending::Kind::TimedOut) return kOutOfTime;
-  if (std::ranges::any_of(findings, isError)) return kErrors;
+  if (std::ranges::any_of(findings, &check::Finding::isError)) return kErrors;
   return ending.kind == Ending::Kind::Exited && !ending.code ? kClean : kProgramFailed;
 }
 
@@ -73,16 +74,21 @@ int check(const Command& arguments) {
   Outcome outcome = kNotCompiled;
   if (std::optional<Program> program = prepareProgram(words, {"--checkable"})) {
     ScratchFolder journals;
-    settings.push_back(format("{}={}", check::kJournalsSetting, journals.path().string()));
+    settings.push_back(check::beginJournals(journals.path()));
     Ending ending = superviseProgram(program->command, settings, timeout);
     journal = check::readJournals(journals.path());
     if (strict)
-      for (check::Finding& finding : journal.findings) finding.diagnostic.severity = Severity::Error;
+      for (check::Finding& finding : journal.findings)
+        finding.diagnostic.severity = Diagnostic::Severity::Error;
 
     printReport(journal, ending, timeout);
     outcome = judge(journal.findings, ending);
   }
-  if (json) writeFile(*json, check::toJson(journal.findings, outcome.name));
+  if (json) {
+    ReportFile file(*json);
+    file.stream() << check::toJson(journal.findings, outcome.name);
+    file.commit();
+  }
   return outcome.status;
 }
 

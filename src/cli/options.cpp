@@ -1,16 +1,11 @@
 #include "cli/options.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "support/error.h"
 
 namespace heddle::cli {
-
-namespace fs = std::filesystem;
 
 bool takeFlag(Command& words, std::string_view name) {
   auto end = std::ranges::find(words, "--"), kept = std::remove(words.begin(), end, name);
@@ -46,20 +41,6 @@ std::optional<double> takeTimeout(Command& words) {
   double seconds = std::strtod(text->c_str(), &end);
   if (*end || !(seconds > 0)) throw Error("--timeout takes a positive number of seconds, not '{}'", *text);
   return std::min(seconds, kLongest);
-}
-
-void checkReportPath(const std::string& name, const Command& words) {
-  if (name.empty()) throw Error("a report's file name is empty");
-  for (std::string_view extension : {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp", ".ptx", ".py"})
-    if (name.ends_with(extension))
-      throw Error("{} is named like a source file; give the report another name", name);
-  std::error_code ignored;
-  fs::path path = fs::absolute(name);
-  for (const std::string& word : words)
-    if (fs::equivalent(word, path, ignored)) throw Error("the report would replace {}", word);
-  if (fs::is_directory(path, ignored)) throw Error("cannot write {}: it is a folder", name);
-  if (::access((fs::exists(path, ignored) ? path : path.parent_path()).c_str(), W_OK) != 0)
-    throw Error("cannot write {}: {}", name, std::strerror(errno));
 }
 
 }  // namespace heddle::cli

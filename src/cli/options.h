@@ -15,8 +15,4 @@ bool takeFlag(Command& words, std::string_view name);
 std::optional<std::string> takeOption(Command& words, std::string_view name);
 std::optional<double> takeTimeout(Command& words);
 
-// Throws if a report could not be written there, or would replace a source or the program. It is for before
-// the run, which may be long, and leaves the file alone.
-void checkReportPath(const std::string& name, const Command& words);
-
 }  // namespace heddle::cli

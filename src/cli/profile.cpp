@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
-#include <fstream>
 #include <list>
 #include <set>
 
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/program.h"
+#include "cli/report_file.h"
 #include "profile/report/findings.h"
 #include "profile/report/reports.h"
 #include "profile/report/summary.h"
@@ -28,7 +27,7 @@ struct ReportPaths {
 uint32_t parseRegisters(const std::string& text) {
   uint32_t count = 0;
   auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (*end || count < 1 || count > 255)
+  if (problem != std::errc() || *end || count < 1 || count > 255)
     throw Error("--registers takes a number from 1 to 255, not '{}'", text);
   return count;
 }
@@ -62,12 +61,8 @@ Command profilingSettings(const fs::path& folder, bool onCpu) {
 }
 
 void writeReports(const ReportPaths& paths, const fs::path& folder, profile::Profile& profile) {
-  std::list<std::pair<std::string, std::ofstream>> files;
-  auto open = [&](const std::string& path) -> std::ostream& {
-    std::ofstream& file = files.emplace_back(path, std::ofstream(path, std::ios::binary)).second;
-    if (!file) throw Error("cannot write {}: {}", path, std::strerror(errno));
-    return file;
-  };
+  std::list<ReportFile> files;
+  auto open = [&](const std::string& path) -> std::ostream& { return files.emplace_back(path).stream(); };
   std::vector<std::unique_ptr<profile::Report>> reports;
   if (paths.json) reports.push_back(makeJsonReport(profile, open(*paths.json), folder));
   if (paths.html) reports.push_back(makeHtmlReport(profile, open(*paths.html)));
@@ -79,8 +74,7 @@ void writeReports(const ReportPaths& paths, const fs::path& folder, profile::Pro
   profile.findings = findProblems(profile);
   std::fputs(format("{}\n{}", ::isatty(STDERR_FILENO) ? "\033[K" : "", summarize(profile)).c_str(), stderr);
   for (const auto& report : reports) report->finish();
-  for (auto& [path, file] : files)
-    if (!file.flush()) throw Error("cannot write {}: {}", path, std::strerror(errno));
+  for (ReportFile& file : files) file.commit();
 }
 
 }  // namespace

@@ -187,3 +187,15 @@ CASE(child_grid) {
   parent<<<1, 32>>>(data, bug ? 33 : 32);
   REQUIRE(data.at(3) == 6);
 }
+
+// Each kernel meets the accesses of the last in its own stream, which came after others that it does not
+// follow.
+__global__ void increment(int* data) { data[INDEX] += 1; }  // BUG: race
+CASE(streams_take_turns) {
+  Buffer<int> data(3 * 128);
+  Stream streams[3];
+  for (int round = 0; round < 4; round++)
+    for (int i = 0; i < 3; i++)
+      increment<<<2, 64, 0, streams[i]>>>(data + i * 128 - (bug && round == 3 && i == 2 ? 32 : 0));
+  REQUIRE(data.at(0) == 4);
+}

@@ -1,6 +1,7 @@
 // Races, barriers and masks within a kernel.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cuda_pipeline_primitives.h>
 
 #include "cases.h"
 
@@ -363,3 +364,24 @@ __global__ void guarded(int* data, int n) {
   }
 }
 CASE(barrier_inside_guard) { guarded<<<1, 64>>>(Buffer<int>(64), bug ? 50 : 64); }
+
+enum class Wait { kRight, kNone, kUncommitted, kTooFew, kAfterBarrier };
+
+// Two stages, of which the first is read while the second is on its way.
+__global__ void staged(const int* in, int* out, Wait wait) {
+  __shared__ int tiles[2][64];
+  for (int i = 0; i < 2; i++) {
+    __pipeline_memcpy_async(&tiles[i][threadIdx.x], in + 64 * i + threadIdx.x, 4);
+    if (wait != Wait::kUncommitted) __pipeline_commit();
+  }
+  if (wait == Wait::kAfterBarrier) __syncthreads();
+  if (wait != Wait::kNone) __pipeline_wait_prior(wait == Wait::kTooFew ? 2 : 1);
+  if (wait != Wait::kAfterBarrier) __syncthreads();
+  out[INDEX] = tiles[0][63 - threadIdx.x];  // BUG: race
+}
+CASE(async_copy_not_waited_for) {
+  Buffer<int> in(128, kCounting), out(128);
+  const char* mistake = getenv("MISTAKE");
+  staged<<<2, 64>>>(in, out, !bug ? Wait::kRight : mistake ? Wait(atoi(mistake)) : Wait::kNone);
+  REQUIRE(out.at(0) == 64);
+}

@@ -151,6 +151,9 @@ class SiteFinder {
       add(ProbeKind::Collective);
     } else if (is("membar") || is("fence")) {
       if (!has({"proxy", "mbarrier_init"})) add(ProbeKind::Fence, ProbeSite::Ordering::AcquireRelease);
+    } else if (is("cp") && has({"commit_group", "wait_group", "wait_all"})) {
+      // These fence only the thread's own asynchronous copies.
+      if (wishes_.checks && !has({"bulk"})) add(ProbeKind::Fence);
     } else if (is("mbarrier") || (is("cp") && has({"mbarrier"}))) {
       if (has({"arrive", "arrive_drop", "complete_tx", "test_wait", "try_wait"}))
         addSignal(has({"test_wait", "try_wait"}) ? ProbeKind::Wait : ProbeKind::Signal, !isAddress(0),

@@ -1,0 +1,1 @@
+heddle_test(records_test SOURCES records_test.cpp LINK heddle_findings heddle_profile_report)
