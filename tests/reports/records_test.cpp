@@ -6,7 +6,7 @@
 #include "profile/report/summary.h"
 #include "profile/trace/trace_file.h"
 #include "support/files.h"
-#include "support/process.h"
+#include "support/scratch_folder.h"
 
 namespace heddle {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -62,7 +63,7 @@ std::vector<std::string> readSourceLines(const std::string& path) {
     return {};
   }
   std::vector<std::string> lines;
-  for (size_t start = text.starts_with("\xef\xbb\xbf") ? 3 : 0; start < text.size();) {
+  for (size_t start = text.size() - withoutByteOrderMark(text).size(); start < text.size();) {
     size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     lines.push_back(text.substr(start, end - start));
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
