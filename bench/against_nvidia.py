@@ -15,7 +15,9 @@ from pathlib import Path
 from programs import BENCH, HARNESS, KERNELS, Command, Failure, Programs, execute, make
 
 SOURCES = sorted((BENCH / "gpu").glob("*.cu"))
-PROGRAMS = [*(source.stem for source in SOURCES), "kernels"]
+# What follows a colon is the program's argument.
+SETS = ["gemm:held-out", *(f"convolution:{name}" for name in ("held-out", "depthwise", "grouped", "exact"))]
+PROGRAMS = [*sorted([*(source.stem for source in SOURCES), *SETS]), "kernels"]
 SIDES = ("nvidia", "heddle")
 LIBRARIES = ("cuda", "cudart", "cublas", "cudnn")
 # Of the distance between the two outputs over their length. It allows for bfloat16's last place.
@@ -60,7 +62,8 @@ def run(folder: Path, program: str) -> list[Case]:
             for name in KERNELS
         }
         return [Case("kernels", name, 1e6 * float(text.split()[1]), []) for name, text in outputs.items()]
-    lines = (line.split("\t") for line in execute([folder / program], settings).stdout.splitlines())
+    file, *arguments = program.split(":")
+    lines = (line.split("\t") for line in execute([folder / file, *arguments], settings).stdout.splitlines())
     return [
         Case(group, name, float(time), list(map(float, samples.split())))
         for group, name, time, samples in lines

@@ -31,14 +31,15 @@ __global__ void pickSamples(const T* values, size_t count, float* samples) {
 template <class T>
 class Array {
  public:
-  Array(size_t count, int seed) : count_(count) {
+  Array(size_t count, int seed) : count_(count), seed_(seed) {
     CHECK(cudaMalloc(&data_, count * sizeof(T)));
-    fillRandomly<<<(count + 255) / 256, 256>>>(data_, count, seed);
+    refill();
   }
   Array(const Array&) = delete;
   ~Array() { cudaFree(data_); }
 
   T* data() const { return data_; }
+  void refill() const { fillRandomly<<<(count_ + 255) / 256, 256>>>(data_, count_, seed_); }
 
   std::vector<float> samples() const {
     std::vector<float> samples(256);
@@ -51,6 +52,7 @@ class Array {
  private:
   T* data_ = nullptr;
   size_t count_;
+  int seed_;
 };
 
 // The group, the case, its time, then samples of what it wrote.
@@ -61,9 +63,13 @@ void print(const char* group, const char* name, double time, const Array<T>& out
   std::printf("\n");
 }
 
+// The samples are of one call, since a call that updates its output is timed more often on the faster side.
 template <class T, class Call>
 void measure(const char* group, const char* name, const Array<T>& output, Call call) {
-  print(group, name, microseconds(call), output);
+  double time = microseconds(call);
+  output.refill();
+  call();
+  print(group, name, time, output);
 }
 
 }  // namespace bench

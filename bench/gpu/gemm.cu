@@ -1,3 +1,4 @@
+// Usage: gemm [held-out]
 #include <cublas_v2.h>
 
 #include "arrays.h"
@@ -7,9 +8,9 @@ namespace bench {
 namespace {
 
 template <class T, class Scalar = float>
-void measureAll(cublasHandle_t handle, const char* group, const char* label, cudaDataType type,
-                cublasComputeType_t compute) {
-  for (GemmShape shape : kGemmShapes) {
+void measureAll(cublasHandle_t handle, const std::vector<GemmShape>& shapes, const char* group,
+                const char* label, cudaDataType type, cublasComputeType_t compute) {
+  for (GemmShape shape : shapes) {
     int m = shape.m, n = shape.n, k = shape.k;
     bool turnsA = shape.transposes[0] == 'T', turnsB = shape.transposes[1] == 'T';
     long long aSize = 1LL * m * k, bSize = 1LL * k * n, cSize = 1LL * m * n;
@@ -29,12 +30,19 @@ void measureAll(cublasHandle_t handle, const char* group, const char* label, cud
 }  // namespace
 }  // namespace bench
 
-int main() {
+int main(int arguments, char**) {
+  using namespace bench;
   cublasHandle_t handle;
   CHECK(cublasCreate(&handle));
-  bench::measureAll<__half>(handle, "fp16 and bf16 GEMM", "fp16", CUDA_R_16F, CUBLAS_COMPUTE_32F);
-  bench::measureAll<__nv_bfloat16>(handle, "fp16 and bf16 GEMM", "bf16", CUDA_R_16BF, CUBLAS_COMPUTE_32F);
-  bench::measureAll<float>(handle, "fp32 GEMM", "fp32", CUDA_R_32F, CUBLAS_COMPUTE_32F);
-  bench::measureAll<float>(handle, "tf32 GEMM", "tf32", CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32);
-  bench::measureAll<double, double>(handle, "fp64 GEMM", "fp64", CUDA_R_64F, CUBLAS_COMPUTE_64F);
+  bool heldOut = arguments > 1;
+  const auto& shapes = heldOut ? kHeldOutGemmShapes : kGemmShapes;
+  const char* narrow = heldOut ? "held-out fp16 GEMM" : "fp16 and bf16 GEMM";
+  measureAll<__half>(handle, shapes, narrow, "fp16", CUDA_R_16F, CUBLAS_COMPUTE_32F);
+  measureAll<float>(handle, shapes, heldOut ? "held-out fp32 GEMM" : "fp32 GEMM", "fp32", CUDA_R_32F,
+                    CUBLAS_COMPUTE_32F);
+  measureAll<float>(handle, shapes, heldOut ? "held-out tf32 GEMM" : "tf32 GEMM", "tf32", CUDA_R_32F,
+                    CUBLAS_COMPUTE_32F_FAST_TF32);
+  if (heldOut) return 0;
+  measureAll<__nv_bfloat16>(handle, shapes, narrow, "bf16", CUDA_R_16BF, CUBLAS_COMPUTE_32F);
+  measureAll<double, double>(handle, shapes, "fp64 GEMM", "fp64", CUDA_R_64F, CUBLAS_COMPUTE_64F);
 }

@@ -1,5 +1,4 @@
-// The operations that memory bandwidth limits.
-#include <cublas_v2.h>
+// The layers that memory bandwidth limits.
 
 #include <string>
 
@@ -129,33 +128,11 @@ void measureLayers() {
   }
 }
 
-void measureVectors(cublasHandle_t blas, int count) {
-  Array<float> x(count, 1), y(count, 2), copy(count, 3), result(1, 4);
-  auto time = [&](const char* what, const Array<float>& output, auto call) {
-    measure("level-1 BLAS", (what + std::to_string(count)).c_str(), output, [&] { CHECK(call()); });
-  };
-  CHECK(cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_DEVICE));
-  time("dot ", result, [&] { return cublasSdot(blas, count, x.data(), 1, y.data(), 1, result.data()); });
-  time("nrm2 ", result, [&] { return cublasSnrm2(blas, count, x.data(), 1, result.data()); });
-  time("copy ", copy, [&] { return cublasScopy(blas, count, x.data(), 1, copy.data(), 1); });
-  // Each pair of calls undoes itself, so the result does not depend on how many were timed.
-  CHECK(cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_HOST));
-  time("axpy twice ", y, [&] {
-    float minusOne = -1;
-    CHECK(cublasSaxpy(blas, count, &kOne, x.data(), 1, y.data(), 1));
-    return cublasSaxpy(blas, count, &minusOne, x.data(), 1, y.data(), 1);
-  });
-}
-
 }  // namespace
 }  // namespace bench
 
 int main() {
-  cublasHandle_t blas;
   CHECK(cudnnCreate(&bench::handle));
-  CHECK(cublasCreate(&blas));
   bench::measureLayers<float>();
   bench::measureLayers<__half>();
-  bench::measureVectors(blas, 1 << 20);
-  bench::measureVectors(blas, 1 << 26);
 }
