@@ -39,6 +39,7 @@ def mistakes(toolkit, tmp_path_factory):
         ("portable", "stepped", ["30", "1"]),
         ("auto", "wide", ["2", "2"]),
         ("auto", "wide", ["40", "3", "convolution"]),
+        ("gpu", "stepped", ["15", "4", "convolution"]),
     ],
 )
 def test_random_shapes_agree_with_sums_in_double(toolkit, random_shapes, kernels, schedule, arguments):

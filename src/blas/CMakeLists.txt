@@ -8,8 +8,8 @@ add_library(heddle_cublas SHARED
   api/unsupported.cpp api/xt.cpp
   gpu/compose.cpp gpu/gemm.cpp gpu/tuned_gemm.cpp submit.cpp)
 heddle_kernels(heddle_cublas SOURCES
-  gpu/elementwise.cu gpu/lu.cu gpu/matrix_vector.cu gpu/portable_gemm.cu gpu/reduction.cu gpu/solve.cu
-  gpu/vector_map.cu)
+  gpu/elementwise.cu gpu/lu.cu gpu/matrix_vector.cu gpu/portable_gemm.cu gpu/vector_map.cu)
+heddle_kernels(heddle_cublas SOURCES gpu/reduction.cu gpu/solve.cu gpu/tiled_matrix_vector.cu FLAGS ${HEDDLE_EARLY_TARGETS})
 heddle_expose_headers(heddle_cublas PRIVATE)
 target_link_libraries(heddle_cublas PRIVATE heddle_tiles PUBLIC heddle_headers)
 heddle_toolkit_library(heddle_cublas LINK_NAME cublas)

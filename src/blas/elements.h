@@ -8,8 +8,7 @@
 #include <type_traits>
 
 #include "blas/operands.h"
-
-#define HEDDLE_ANYWHERE __host__ __device__ __forceinline__
+#include "library/anywhere.h"
 
 namespace heddle::blas {
 
@@ -97,6 +96,15 @@ template <class W>
 HEDDLE_ANYWHERE W scaled(W factor, W value) {
   return kIsComplex<W> && factor == fromParts<W>(1) ? value : factor * value;
 }
+
+#ifdef __CUDACC__
+// What that lane of the warp gives. All its lanes must call this.
+template <class W>
+__device__ __forceinline__ W fromLane(W value, int lane) {
+  RealOf<W> re = __shfl_sync(~0u, realPart(value), lane);
+  return fromParts<W>(re, kIsComplex<W> ? __shfl_sync(~0u, imaginaryPart(value), lane) : 0);
+}
+#endif
 
 // For an element whose type is known only at run time, and is W, the type of its parts, or narrower than
 // float.

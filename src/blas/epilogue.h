@@ -3,21 +3,9 @@
 
 #include "blas/elements.h"
 #include "blas/gemm_problem.h"
+#include "library/gelu.h"
 
 namespace heddle::blas {
-
-// GELU's tanh approximation is x times the logistic function of a cubic.
-template <class R>
-struct Gelu {
-  static constexpr R kLinear = 1.5957691216057308, kCubic = 0.07135481627260025;
-
-  static HEDDLE_ANYWHERE R gate(R x) { return 1 / (1 + std::exp(-x * (kLinear + kCubic * x * x))); }
-  static HEDDLE_ANYWHERE R value(R x) { return x * gate(x); }
-  static HEDDLE_ANYWHERE R derivative(R x) {
-    R open = gate(x);
-    return open + x * open * (1 - open) * (kLinear + 3 * kCubic * x * x);
-  }
-};
 
 // W is the type in which the product is scaled.
 template <class W>
@@ -59,8 +47,8 @@ class Finisher {
       case Activation::ReluGradient: return words[index / 32] & bit ? value : 0;
       case Activation::Gelu:
         if (aux.data) store(aux.data, aux.type, index, value);
-        return Gelu<W>::value(value);
-      default: return value * Gelu<W>::derivative(load<W>(aux.data, aux.type, index));
+        return library::Gelu<W>::value(value);
+      default: return value * library::Gelu<W>::derivative(load<W>(aux.data, aux.type, index));
     }
   }
 

@@ -32,8 +32,7 @@ HEDDLE_ANYWHERE void constructComplexRotation(R* a, const R* b, R& c, R* s) {
 }
 
 // The flag, param[0], says which elements of H are implied: none (-1), the diagonal (0), the others (1), or
-// all
-// (-2). The weights are kept between 2^-24 and 2^24 by scaling H's rows.
+// all (-2). The weights are kept between 2^-24 and 2^24 by scaling H's rows.
 template <class R>
 HEDDLE_ANYWHERE void constructModifiedRotation(R& d1, R& d2, R& x1, R y1, R* param) {
   R flag = -1, h11 = 0, h21 = 0, h12 = 0, h22 = 0;

@@ -30,8 +30,8 @@ struct Volume {
 
 // Forward, for output channel k of group g and each position p:
 //
-//     y[n, k, p] = sum over c and taps t of w[k, c, t] * x[n, g * w.size[kC] + c, p * stride - padding + t *
-//     dilation]
+//     y[n, k, p] = sum over c and taps t of
+//                  w[k, c, t] * x[n, g * w.size[kC] + c, p * stride - padding + t * dilation]
 //
 // The backward passes are its gradients. Each stores alpha * result + beta * output, and does not read the
 // output if beta is 0.
@@ -48,6 +48,9 @@ struct ConvolutionProblem {
   double alpha, beta;
   void* workspace;  // the caller's, which may be smaller than was asked for, or null
   size_t workspaceBytes;
+
+  bool isPlanar() const { return x.size[kD] == 1 && w.size[kD] == 1 && padding[0] == 0; }
+  bool isDepthwise() const { return groups > 1 && groups == x.size[kC] && groups == y.size[kC]; }
 
   const Volume& output() const { return pass == Pass::Forward ? y : pass == Pass::BackwardData ? x : w; }
   Volume& output() { return pass == Pass::Forward ? y : pass == Pass::BackwardData ? x : w; }

@@ -1,6 +1,7 @@
 // Why a library's call fails, in terms that each library turns into its own status.
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 #include "support/error.h"
@@ -17,6 +18,9 @@ enum class Problem {
 };
 
 using Failure = ApiError<Problem>;
+
+// No operand may span more. It is beyond any device's memory, and keeps offsets and grids from overflowing.
+constexpr int64_t kMostBytes = int64_t{1} << 42;
 
 // For arguments. The message names the one at fault, and is formatted only if the condition fails.
 template <class... Args>
@@ -38,7 +42,20 @@ T& required(T* pointer, const char* name) {
 // What NVIDIA's refuses too is a quiet Failure(Problem::NotSupported, ...), since programs probe for it.
 [[noreturn]] void unsupported(const std::string& what);
 
-// Throws if a call of the runtime failed.
+// Throws if a call of the runtime or the driver failed.
 void check(cudaError_t error);
+inline void check(CUresult result) { check(static_cast<cudaError_t>(result)); }
+
+// For a faster way that takes memory before it writes any output. Gives what that returns, or false if the
+// device has no room.
+template <class Attempt>
+bool unlessOutOfMemory(const Attempt& attempt) {
+  try {
+    return attempt();
+  } catch (const Failure& failure) {
+    if (failure.status() != Problem::AllocationFailed) throw;
+    return false;
+  }
+}
 
 }  // namespace heddle::library

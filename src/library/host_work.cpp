@@ -10,9 +10,6 @@
 namespace heddle::library {
 namespace {
 
-// More runs than this are named as one range, gaps and all: listing them would cost as much as the work.
-constexpr size_t kMostRuns = 1 << 14;
-
 struct QueuedWork {
   const char* name;
   std::unique_ptr<void, void (*)(void*)> work;
@@ -39,12 +36,14 @@ bool rangesAreChecked() {
   return checked;
 }
 
+bool isWorthListing(double runs) { return runs <= (rangesAreChecked() ? 1 << 24 : 1 << 14); }
+
 Ranges& Ranges::add(const void* start, Extent extent, bool written) {
   if (!start || extent.bytes == 0 || extent.count == 0) return *this;
   auto first = reinterpret_cast<CUdeviceptr>(start);
   size_t pitch = std::abs(extent.pitch), span = (extent.count - 1) * pitch;
   if (extent.pitch < 0) first -= span;
-  if (pitch <= extent.bytes || (extent.count + list_.size() > kMostRuns && !rangesAreChecked()))
+  if (pitch <= extent.bytes || !isWorthListing(extent.count + list_.size()))
     list_.push_back({first, span + extent.bytes, written});
   else
     for (size_t run = 0; run < extent.count; ++run)
@@ -65,7 +64,7 @@ void launchHostWork(const char* name, cudaStream_t stream, const Ranges& ranges,
                              [](void* arguments) { delete static_cast<QueuedWork*>(arguments); },
                              ranges.list().data(),
                              ranges.list().size()};
-  check(static_cast<cudaError_t>(heddleLaunchHostWork(&description, stream)));
+  check(heddleLaunchHostWork(&description, stream));
 }
 
 }  // namespace heddle::library

@@ -25,6 +25,9 @@ struct Extent {
 // kernel.
 bool rangesAreChecked();
 
+// Too many runs are named as one range, gaps and all: listing them would cost as much as the work.
+bool isWorthListing(double runs);
+
 // The memory that work touches, for tools that watch the device. Null and empty ranges are left out.
 class Ranges {
  public:

@@ -22,11 +22,4 @@ Kernels chosenKernels() {
   return chosen;
 }
 
-int multiprocessorCount() {
-  int device = 0, count = 0;
-  check(cudaGetDevice(&device));
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
-  return count;
-}
-
 }  // namespace heddle::library

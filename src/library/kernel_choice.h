@@ -12,7 +12,4 @@ enum class Kernels {
 // value.
 Kernels chosenKernels();
 
-// Of the current device.
-int multiprocessorCount();
-
 }  // namespace heddle::library

@@ -5,13 +5,29 @@
 
 #include <cstdint>
 
+#include "library/rounding.h"
+
 namespace heddle::library {
 
 struct Launch {
   dim3 grid, block;
   cudaStream_t stream;
   size_t sharedBytes = 0;
+  // On sm_90 and later, while the kernel before it still runs. It must call followPreviousKernel() before it
+  // touches memory, and its file must be built with HEDDLE_EARLY_TARGETS.
+  bool startsEarly = false;
+  unsigned clusterBlocks = 1;
 };
+
+#ifdef __CUDACC__
+// Waits for the stream's previous kernel, then lets the next one start up.
+__device__ inline void followPreviousKernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+#endif
 
 void launchKernel(const void* kernel, const Launch& shape, void** arguments);
 
@@ -29,7 +45,7 @@ void launch(void (*kernel)(Parameters...), const Launch& shape,
 
 // How many blocks of `each` cover `count`, but at least one and at most `most`.
 constexpr unsigned blocksFor(int64_t count, int64_t each, int64_t most = INT32_MAX) {
-  int64_t blocks = (count + each - 1) / each;
+  int64_t blocks = ceilDivide(count, each);
   return blocks < 1 ? 1 : blocks < most ? blocks : most;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
+
 #include <unordered_map>
 
 #include "library/failure.h"
@@ -28,7 +28,7 @@ class UntypedRegistry {
 
   const char* kind_;
   Problem problem_;
-  mutable std::mutex mutex_;
+
   std::unordered_map<const void*, std::shared_ptr<void>> objects_;
 };
 

@@ -1,10 +1,9 @@
 #include "library/scratch.h"
 
-#include <cuda.h>
-
 #include <map>
 #include <mutex>
 
+#include "library/device.h"
 #include "library/failure.h"
 
 namespace heddle::library {
@@ -33,11 +32,7 @@ cudaMemPool_t createPool() {
 cudaMemPool_t poolOfContext() {
   static std::mutex mutex;
   static auto& pools = *new std::map<unsigned long long, cudaMemPool_t>;
-  unsigned long long context = 0;
-  if (cuCtxGetId(nullptr, &context) != CUDA_SUCCESS) {
-    check(cudaFree(nullptr));  // gives this thread a context
-    check(static_cast<cudaError_t>(cuCtxGetId(nullptr, &context)));
-  }
+  unsigned long long context = contextId();
   std::lock_guard lock(mutex);
   cudaMemPool_t& pool = pools[context];
   if (!pool) pool = createPool();
@@ -46,12 +41,16 @@ cudaMemPool_t poolOfContext() {
 
 }  // namespace
 
-Scratch::Scratch(size_t bytes, cudaStream_t stream) : stream_(stream) {
-  if (bytes) check(cudaMallocFromPoolAsync(&data_, bytes, poolOfContext(), stream));
+// Through the driver, since a caller may do without, and the program's last error must then stay as it was.
+Scratch::Scratch(size_t bytes, cudaStream_t stream) : bytes_(bytes), stream_(stream) {
+  if (bytes)
+    check(cuMemAllocFromPoolAsync(reinterpret_cast<CUdeviceptr*>(&data_), bytes, poolOfContext(), stream));
 }
 
 Scratch::~Scratch() {
   if (data_) cudaFreeAsync(data_, stream_);
 }
+
+void Scratch::fill(unsigned char byte) const { check(cudaMemsetAsync(data_, byte, bytes_, stream_)); }
 
 }  // namespace heddle::library

@@ -20,8 +20,11 @@ class Scratch {
     return static_cast<T*>(data_);
   }
 
+  void fill(unsigned char byte) const;
+
  private:
   void* data_ = nullptr;
+  size_t bytes_;
   cudaStream_t stream_;
 };
 

@@ -1,8 +1,11 @@
 #include "rand/generator.h"
 
+#include <cuda.h>
+
 #include <cstring>
 #include <vector>
 
+#include "library/failure.h"
 #include "rand/sobol.h"
 #include "support/log.h"
 
@@ -11,6 +14,15 @@ namespace {
 
 void check(cudaError_t error, curandStatus_t status) {
   if (error != cudaSuccess) throw Failure(status, "{}", cudaGetErrorString(error));
+}
+
+// 0 where nothing is allocated, and once the driver has shut down.
+unsigned long long bufferIdOf(const void* memory) {
+  unsigned long long id = 0;
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+  void* result = &id;
+  cuPointerGetAttributes(1, &attribute, &result, reinterpret_cast<CUdeviceptr>(memory));
+  return id;
 }
 
 Engine engineOf(curandRngType_t type) {
@@ -46,9 +58,16 @@ Memory sobolTables(bool onHost, unsigned dimensions, bool scrambled) {
 
 }  // namespace
 
+bool Release::isLost(const void* memory) const { return !onHost && bufferIdOf(memory) != bufferId; }
+
+void Release::operator()(void* memory) const {
+  if (onHost) return operator delete(memory);
+  if (!isLost(memory)) cudaFree(memory);
+}
+
 Memory allocate(bool onHost, size_t bytes, const void* contents) {
   if (onHost) {
-    Memory memory(operator new(bytes), [](void* each) { operator delete(each); });
+    Memory memory(operator new(bytes));
     if (contents) std::memcpy(memory.get(), contents, bytes);
     return memory;
   }
@@ -56,7 +75,7 @@ Memory allocate(bool onHost, size_t bytes, const void* contents) {
   cudaError_t error = cudaMalloc(&pointer, bytes);
   check(error, error == cudaErrorMemoryAllocation ? CURAND_STATUS_ALLOCATION_FAILED
                                                   : CURAND_STATUS_INITIALIZATION_FAILED);
-  Memory memory(pointer, [](void* each) { cudaFree(each); });
+  Memory memory(pointer, {false, bufferIdOf(pointer)});
   if (contents) {
     // The copy may still be under way when it returns, and the memory's users are on any stream.
     check(cudaMemcpy(pointer, contents, bytes, cudaMemcpyHostToDevice), CURAND_STATUS_INITIALIZATION_FAILED);
@@ -86,6 +105,12 @@ Subsequences Generator::subsequences() const {
                    : engine_ == Engine::Mrg && ordering_ != CURAND_ORDERING_PSEUDO_LEGACY ? 81920
                                                                                           : 4096;
   return {engine_, memory_.get(), count, position_};
+}
+
+void Generator::requireMemory() const {
+  if (memory_.get_deleter().isLost(memory_.get()))
+    throw Failure(CURAND_STATUS_NOT_INITIALIZED,
+                  "the generator's memory is gone, as after cudaDeviceReset or fork; create another");
 }
 
 void Generator::setSeed(uint64_t seed) {
@@ -124,6 +149,7 @@ void Generator::setDimensions(unsigned dimensions) {
 
 void Generator::seed() {
   if (isQuasirandom()) return;
+  requireMemory();
   position_ = offset_;
   check(seedSubsequences(place_, subsequences(), seed_, ordering_ == CURAND_ORDERING_PSEUDO_SEEDED),
         CURAND_STATUS_LAUNCH_FAILURE);
@@ -140,6 +166,10 @@ void Generator::generate(const Request& request) {
   if (request.kind == Request::Kind::Poisson) checkLambda(request.mean);
   if (request.count == 0) return;
   if (!request.output) throw Failure(CURAND_STATUS_OUT_OF_RANGE, "output is null");
+  if (request.count > library::kMostBytes / sizeof(float))
+    throw Failure(CURAND_STATUS_OUT_OF_RANGE, "count is {}, which is more than any device holds",
+                  request.count);
+  requireMemory();
   if (!seeded_) seed();
   check(isQuasirandom() ? drawQuasirandom(place_, engine_, memory_.get(), dimensions_, position_, request)
                         : drawPseudorandom(place_, subsequences(), request),

@@ -9,7 +9,16 @@
 namespace heddle::rand {
 
 using Failure = ApiError<curandStatus_t>;
-using Memory = std::unique_ptr<void, void (*)(void*)>;
+// cudaDeviceReset frees device memory, whose address may then be given to the program. The driver's number
+// for the allocation tells whether it is still ours.
+struct Release {
+  void operator()(void* memory) const;
+  bool isLost(const void* memory) const;
+
+  bool onHost = true;
+  unsigned long long bufferId = 0;
+};
+using Memory = std::unique_ptr<void, Release>;
 
 // With a copy of `contents`, if any.
 Memory allocate(bool onHost, size_t bytes, const void* contents = nullptr);
@@ -33,6 +42,7 @@ class Generator {
  private:
   bool isQuasirandom() const { return engine_ == Engine::Sobol32 || engine_ == Engine::Sobol64; }
   Subsequences subsequences() const;
+  void requireMemory() const;
 
   Engine engine_;
   bool scrambled_;
@@ -44,7 +54,7 @@ class Generator {
   unsigned dimensions_ = 1;
   bool seeded_ = false;
   // The states or the Sobol tables. Generating allocates nothing, so a stream capture can hold it.
-  Memory memory_{nullptr, nullptr};
+  Memory memory_;
 };
 
 }  // namespace heddle::rand

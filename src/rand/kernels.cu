@@ -2,9 +2,8 @@
 
 #include <type_traits>
 
-#include "kernels.h"
-
-#define HEDDLE_ANYWHERE __host__ __device__ __forceinline__
+#include "library/anywhere.h"
+#include "rand/kernels.h"
 
 namespace heddle::rand {
 namespace {

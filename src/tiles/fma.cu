@@ -11,7 +11,8 @@ template <class T, int kTileRows, int kTileColumns, int kSlabDepth, int kPatchRo
 struct FmaPatch {
   using Number = T;
   static constexpr Type kType = sizeof(T) == 8 ? Type::Double : Type::Float;
-  static constexpr int kRows = kTileRows, kColumns = kTileColumns, kDepth = kSlabDepth, kSteps = kDepth;
+  static constexpr int kRows = kTileRows, kColumns = kTileColumns, kDepth = kSlabDepth, kSteps = kDepth,
+                       kRefillStep = kSteps - 1;
   static constexpr int kDown = kPatchRows, kAcross = kPatchColumns, kWidth = Vector<T>::kCount,
                        kPadding = kWidth;
   static constexpr int kThreads = kRows / kDown * (kColumns / kAcross), kResident = kBlocks;

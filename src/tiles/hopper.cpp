@@ -1,6 +1,7 @@
 // Turns a product and its plan into the Hopper kernel's arguments.
 #include <algorithm>
 
+#include "library/device.h"
 #include "library/failure.h"
 #include "tiles/engines.h"
 #include "tiles/hopper_arguments.h"
@@ -11,9 +12,7 @@ namespace {
 
 using namespace hopper;
 
-constexpr int kSharedBytes = 227 << 10;
-
-void check(CUresult result) { library::check(static_cast<cudaError_t>(result)); }
+using library::check;
 
 // Copies of tf32 round it, where the tensor cores would cut it short.
 CUtensorMapDataType mapType(Type type) {
@@ -39,12 +38,13 @@ CUtensorMap mapMatrices(const Matrices& matrices, Type type, int boxLines) {
   return map;
 }
 
-CUtensorMap mapWindows(const Matrices& images, const Windows& windows, Type type, int boxWindows) {
+// `rowStride` is from a row of an image's pixels to the next.
+CUtensorMap mapWindows(const Matrices& images, int64_t rowStride, const Windows& windows, Type type,
+                       int boxWindows) {
   auto [height, width] = windows.image;
   cuuint64_t sizes[] = {cuuint64_t(images.depth), cuuint64_t(width), cuuint64_t(height),
                         cuuint64_t(images.planes)};
-  cuuint64_t strides[] = {strideBytes(images.lineStride, width, type),
-                          strideBytes(images.lineStride * width, height, type),
+  cuuint64_t strides[] = {strideBytes(images.lineStride, width, type), strideBytes(rowStride, height, type),
                           strideBytes(images.planeStride, images.planes, type)};
   Extent overhang = windows.overhang();
   int lower[] = {windows.origin.width, windows.origin.height}, upper[] = {overhang.width, overhang.height};
@@ -62,8 +62,11 @@ Source sourceOf(const Operand& operand, const Windows& windows, Type type, int t
   int depth = slabDepth(Engine::Hopper, type);
   if (windows.role != Windows::Role::None) {
     bool transposed = windows.role == Windows::Role::Depth;
-    return {mapWindows(matrices, windows, type, (transposed ? depth : tileLines) / sharers),
+    return {mapWindows(matrices, matrices.lineStride * windows.image.width, windows, type,
+                       (transposed ? depth : tileLines) / sharers),
             {},
+            0,
+            operand.depthPerBatch,
             tileLines,
             transposed};
   }
@@ -73,7 +76,11 @@ Source sourceOf(const Operand& operand, const Windows& windows, Type type, int t
       matrices.lines < tileLines ? roundUp(matrices.lines, transposed ? depth : 8 * sharers) : tileLines;
   return {transposed ? mapMatrices(matrices.transposed(), type, depth / sharers)
                      : mapMatrices(matrices, type, lines / sharers),
-          operand.plane, lines, transposed};
+          operand.plane,
+          operand.linesPerBatch,
+          operand.depthPerBatch,
+          lines,
+          transposed};
 }
 
 void describeResult(Arguments& arguments, int batches) {
@@ -86,6 +93,21 @@ void describeResult(Arguments& arguments, int batches) {
   arguments.storesBoxes =
       layout.isMatrix() && arguments.columns * bytes % 16 == 0 && isAligned(rows, result.type, Along::Depth);
   if (arguments.storesBoxes) arguments.resultMap = mapMatrices(rows, result.type, kBoxRows);
+
+  // A phase of a strided convolution's data gradient. Its batches are groups, whose boxes must not overlap.
+  arguments.storesPixels =
+      !layout.isMatrix() && arguments.windows.role != Windows::Role::Depth &&
+      (batches == 1 || (arguments.columns == kBoxColumns && layout.batchStride == kBoxColumns)) &&
+      arguments.columns * bytes % 16 == 0 && hasAlignedRows(result, 16) &&
+      std::min({layout.outerStride, layout.middleStride, layout.innerStride}) > 0;
+  if (!arguments.storesPixels) return;
+  Extent image{layout.middle.value(), layout.inner.value()};
+  int pixels = image.height * image.width;
+  Matrices images{result.data,        pixels, arguments.columns * batches, arguments.rows / pixels,
+                  layout.innerStride, 1,      layout.outerStride};
+  arguments.resultMap =
+      mapWindows(images, layout.middleStride, {.image = image, .positions = image}, result.type, kBoxRows);
+  arguments.storesBoxes = true;
 }
 
 // The tiles in flight form a patch that is nearly square, which needs the least of the operands in the cache.
@@ -110,6 +132,7 @@ void launchHopper(const Product& product, const Plan& plan, const Output& output
   if (queue.isRehearsal()) return;
 
   int slabs = slabCount(plan.engine, product), depthOfSlab = slabDepth(plan.engine, product.type);
+  int channels = product.left.depthPerBatch ? product.left.depthPerBatch : product.left.matrices.depth;
   Arguments arguments{
       .left = sourceOf(product.left, product.windows, product.type, kTileRows, plan.clusterColumns),
       .right = sourceOf(product.right, {}, product.type, plan.tileColumns, plan.clusterRows),
@@ -123,7 +146,7 @@ void launchHopper(const Product& product, const Plan& plan, const Output& output
       .windows = product.windows,
       .positionsAcross = Divisor(product.windows.positions.width),
       .positionsDown = Divisor(product.windows.positions.height),
-      .channels = Divisor(roundUp(product.left.matrices.depth, depthOfSlab)),
+      .channels = Divisor(roundUp(channels, depthOfSlab)),
       .tapsAcross = Divisor(product.windows.taps.width),
       .depth = product.depth,
       .output = output};
@@ -133,13 +156,18 @@ void launchHopper(const Product& product, const Plan& plan, const Output& output
   arguments.boxes = plan.tileColumns == 192 ? 4 : 2;  // what the stages leave room for
   int boxBytes = arguments.storesBoxes ? kConsumerWarps * arguments.boxes * kBoxBytes : 0;
   int stageBytes = (kTileRows + plan.tileColumns) * kSlabBytes;
-  arguments.stages = (kSharedBytes - kBarrierBytes - kAlignment - boxBytes) / stageBytes;
+  int sharedBytes = library::deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  arguments.stages = (sharedBytes - kBarrierBytes - kAlignment - boxBytes) / stageBytes;
 
   int clusterBlocks = plan.clusterRows * plan.clusterColumns;
   int clusters = std::clamp(queue.gpu().multiprocessors / clusterBlocks, 1, arguments.items);
   constexpr const void* (*kKernels[])() = {kernel<64>, kernel<128>, kernel<192>, kernel<256>};
   queue.launch(kKernels[plan.tileColumns / 64 - 1](),
-               {dim3(clusters * clusterBlocks), dim3(kThreads), kSharedBytes, clusterBlocks}, &arguments);
+               {.grid = dim3(clusters * clusterBlocks),
+                .block = kThreads,
+                .sharedBytes = static_cast<size_t>(sharedBytes),
+                .clusterBlocks = static_cast<unsigned>(clusterBlocks)},
+               &arguments);
 }
 
 }  // namespace heddle::tiles

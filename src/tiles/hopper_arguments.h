@@ -3,11 +3,11 @@
 
 #include <cuda.h>
 
-#include "tiles/product.h"
+#include "tiles/plan.h"
 
 namespace heddle::tiles::hopper {
 
-constexpr int kTileRows = 128, kSlabBytes = 128;
+constexpr int kTileRows = kHopperTileRows, kSlabBytes = kHopperSlabBytes;
 constexpr int kThreads = 384, kConsumerWarps = 8;
 constexpr int kBoxRows = 16, kBoxColumns = 64, kBoxBytes = 2048;  // of 16-bit results; floats take two
 constexpr int kBarrierBytes = 256, kAlignment = 1024;
@@ -15,6 +15,7 @@ constexpr int kBarrierBytes = 256, kAlignment = 1024;
 struct Source {
   CUtensorMap map;
   PlaneChoice plane;
+  int linesPerBatch, depthPerBatch;
   int lines;        // that are copied: fewer than a tile has if the operand is that thin
   bool transposed;  // its lines are contiguous, and it is copied in chunks 128 bytes wide
 };
@@ -23,6 +24,7 @@ struct Arguments {
   Source left, right;
   CUtensorMap resultMap;
   bool storesBoxes, storesPairs;
+  bool storesPixels;  // the boxes' rows are an image's pixels, which are not evenly spaced
   int stages, boxes;
 
   Type type;

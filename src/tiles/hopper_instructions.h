@@ -93,7 +93,7 @@ struct Destination {
 
 __device__ inline void loadBox(Destination to, const CUtensorMap& map, int x, int y, int z) {
   HEDDLE_LOAD_BOX("3d.shared::cluster.global.mbarrier::complete_tx::bytes", "[%0], [%1, {%4, %5, %6}], [%2]",
-                  "r"(x), "r"(y), "r"(z))
+                  "r"(x), "r"(y), "r"(z));
 }
 
 struct Pixel {
@@ -102,22 +102,31 @@ struct Pixel {
 
 // One tap of consecutive windows, the first of which has its corner at `corner`.
 __device__ inline void loadWindows(Destination to, const CUtensorMap& map, int channel, Pixel corner,
-                                   uint16_t tapX, uint16_t tapY){
-    HEDDLE_LOAD_BOX("4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes",
-                    "[%0], [%1, {%4, %5, %6, %7}], [%2], {%8, %9}", "r"(channel), "r"(corner.x),
-                    "r"(corner.y), "r"(corner.image), "h"(tapX), "h"(tapY))}
+                                   uint16_t tapX, uint16_t tapY) {
+  HEDDLE_LOAD_BOX("4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes",
+                  "[%0], [%1, {%4, %5, %6, %7}], [%2], {%8, %9}", "r"(channel), "r"(corner.x), "r"(corner.y),
+                  "r"(corner.image), "h"(tapX), "h"(tapY));
+}
+
 #undef HEDDLE_LOAD_BOX
 
 // Makes this thread's stores to shared memory visible to tensor copies.
-__device__ inline void publishToCopies() {
-  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-}
+__device__ inline void publishToCopies() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 __device__ inline void storeBox(const CUtensorMap& map, uint32_t source, int x, int y, int z) {
   asm volatile(
       "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%2, %3, %4}], [%1];"
       "cp.async.bulk.commit_group;" ::"l"(&map),
       "r"(source), "r"(x), "r"(y), "r"(z)
+      : "memory");
+}
+
+// A row of the box for each pixel from `first` on.
+__device__ inline void storePixels(const CUtensorMap& map, uint32_t source, int channel, Pixel first) {
+  asm volatile(
+      "cp.async.bulk.tensor.4d.global.shared::cta.im2col_no_offs.bulk_group [%0, {%2, %3, %4, %5}], [%1];"
+      "cp.async.bulk.commit_group;" ::"l"(&map),
+      "r"(source), "r"(channel), "r"(first.x), "r"(first.y), "r"(first.image)
       : "memory");
 }
 

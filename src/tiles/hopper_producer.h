@@ -64,15 +64,17 @@ class Producer {
 
   __device__ void copyMatrix(const Tile& tile) {
     PlaneChoice choice = source_.plane;
-    int line = isLeft_ ? tile.row : tile.column, firstPlane = choice.first + tile.batch * choice.perBatch;
+    int line = (isLeft_ ? tile.row : tile.column) + tile.batch * source_.linesPerBatch;
+    int firstDepth = tile.batch * source_.depthPerBatch,
+        firstPlane = choice.first + tile.batch * choice.perBatch;
     bool transposed = source_.transposed;
     forEachSlab(tile, [&](Destination to, Slab slab) {
       int plane = firstPlane + slab.passY * choice.perY + slab.passX * choice.perX;
-      if (!transposed) return loadBox(to, source_.map, slab.depth, line + skipped_, plane);
+      if (!transposed) return loadBox(to, source_.map, firstDepth + slab.depth, line + skipped_, plane);
 #pragma unroll 1
       for (int chunk = 0; chunk < lines_; chunk += slabDepth_) {
         loadBox({to.address + chunk * kSlabBytes, to.barrier, to.blocks}, source_.map, line + chunk,
-                slab.depth + skipped_, plane);
+                firstDepth + slab.depth + skipped_, plane);
       }
     });
   }
@@ -88,8 +90,9 @@ class Producer {
   __device__ void copyWindowsAsRows(const Tile& tile) {
     Pixel corner = cornerOf(tile.row + skipped_);
     Extent dilation = arguments_.windows.dilation;
+    int firstChannel = tile.batch * source_.depthPerBatch;
     forEachSlab(tile, [&](Destination to, Slab slab) {
-      loadWindows(to, source_.map, slab.depth, corner, slab.passX * dilation.width,
+      loadWindows(to, source_.map, firstChannel + slab.depth, corner, slab.passX * dilation.width,
                   slab.passY * dilation.height);
     });
   }
@@ -104,7 +107,7 @@ class Producer {
       auto [tap, channel] =
           arguments_.channels.divide(min(tile.row + i * kChunkRows, arguments_.rows - kChunkRows));
       auto [y, x] = arguments_.tapsAcross.divide(tap);
-      channels[i] = channel;
+      channels[i] = tile.batch * source_.depthPerBatch + channel;
       tapsX[i] = x * arguments_.windows.dilation.width;
       tapsY[i] = y * arguments_.windows.dilation.height;
     }

@@ -120,7 +120,8 @@ class ResultWriter {
       add(place, box, isBias ? output_.bias : output_.addend, isBias ? 1 : beta_);
     }
     if (output_.activation == Activation::Relu) forEachSum([&](int i) { box.at[i] = fmaxf(box.at[i], 0); });
-    if (output_.activation == Activation::Gelu) forEachSum([&](int i) { box.at[i] = gelu(box.at[i]); });
+    if (output_.activation == Activation::Gelu)
+      forEachSum([&](int i) { box.at[i] = library::Gelu<float>::value(box.at[i]); });
     if (arguments_.storesBoxes) return send(place, box.at);
 
     Row rows[] = {rowAt(output_.result, place, 0), rowAt(output_.result, place, 1)};
@@ -196,7 +197,13 @@ class ResultWriter {
     fill(memory);
     publishToCopies();
     __syncwarp();
-    if (lane() == 0) storeBox(arguments_.resultMap, memory, place.column, place.row, place.batch);
+    if (lane() != 0) return;
+    const Layout& layout = output_.result.layout;
+    if (!arguments_.storesPixels)
+      return storeBox(arguments_.resultMap, memory, place.column, place.row, place.batch);
+    auto [rest, x] = layout.inner.divide(place.row);
+    auto [image, y] = layout.middle.divide(rest);
+    storePixels(arguments_.resultMap, memory, place.batch * arguments_.columns + place.column, {x, y, image});
   }
 
   const Arguments& arguments_;

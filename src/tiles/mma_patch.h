@@ -45,6 +45,8 @@ struct MmaPatch {
   using Number = std::conditional_t<kType == Type::Double, double, float>;
   static constexpr int kRows = kTileRows, kColumns = kTileColumns, kDepth = kStagedSlabWords,
                        kSteps = kDepth / 4;
+  // Midway, one warp's stores overlap another's products. Before the barrier, the tensor cores would idle.
+  static constexpr int kRefillStep = 1;
   static constexpr int kWarpColumns = 32, kDown = kWarpRows / 8, kAcross = kWarpColumns / 4;
   static constexpr int kWidth = Vector<Number>::kCount, kPadding = 2 * kWidth;
   static constexpr unsigned kWarpsAcross = kColumns / kWarpColumns;

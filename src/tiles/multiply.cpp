@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "library/failure.h"
 #include "tiles/engines.h"
 #include "tiles/repack.h"
 #include "tiles/splits.h"
@@ -65,14 +66,18 @@ bool takesVectors(const Output& output, int columns) {
 }
 
 bool canMultiply(const Product& product, const Gpu& gpu) {
-  // Kernels count tiles, elements of one batch, and bytes from one column to the next, in an int.
+  // Kernels count tiles, and bytes from one column to the next, in an int.
   constexpr int64_t kLimit = 1 << 28;
   for (const Tensor& tensor : {product.output.result, product.output.addend}) {
     if (std::max(std::abs(tensor.layout.columnStride), std::abs(tensor.layout.outerStride)) >= kLimit)
       return false;
   }
-  if (product.batches > 65535 || int64_t{product.rows} * product.columns >= 4 * kLimit) return false;
+  double tiles = 1.0 * ceilDivide(product.rows, 64) * ceilDivide(product.columns, 64) * product.batches;
+  if (product.batches > 65535 || tiles >= kLimit || std::max(product.rows, product.columns) > 4 * kLimit)
+    return false;
   Engine engine = engineFor(product.type, gpu);
+  // What finishes an empty product counts its elements too.
+  if (slabCount(engine, product) == 0 && int64_t{product.rows} * product.columns >= 4 * kLimit) return false;
   if (engine == Engine::Hopper) return fitsTensorMap(product.windows);
   return (engine == Engine::Mma || bytesOf(product.type) >= 4) &&
          product.windows.role == Windows::Role::None && product.passes.height * product.passes.width <= 1;
@@ -104,8 +109,13 @@ void multiply(const Product& product, const Plan& plan, Queue& queue) {
   auto launch = plan.engine == Engine::Hopper ? launchHopper
                 : plan.engine == Engine::Mma  ? launchMma
                                               : launchFma;
-  if (plan.splits == 1) return launch(product, plan, product.output, queue);
-  Output partial = takePartialSums(product, plan.splits, queue);
+  Output partial;
+  if (plan.splits == 1 || !library::unlessOutOfMemory(
+                              [&] { return partial = takePartialSums(product, plan.splits, queue), true; })) {
+    Plan whole = plan;
+    whole.splits = 1;
+    return launch(product, whole, product.output, queue);
+  }
   launch(product, plan, partial, queue);
   addPartialSums(product, partial, plan.splits, queue);
 }

@@ -7,7 +7,8 @@ namespace heddle::tiles {
 // Whether there is a tuned kernel for it.
 bool canMultiply(const Product& product, const Gpu& gpu);
 
-// The same product in a form that its engine reads, which may take copies of the operands.
+// The same product in a form that its engine reads, which may take copies of the operands. Of these
+// functions, only this and the next need memory.
 Product arranged(Product product, Queue& queue);
 
 // The same for one operand, which several products are to share.

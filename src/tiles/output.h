@@ -4,18 +4,13 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include "library/gelu.h"
+#include "library/launch.h"
 #include "tiles/product.h"
 
 namespace heddle::tiles {
 
-// Lets the next kernel of the stream start up, after waiting for the previous one. A kernel that is launched
-// early must call this before it touches memory.
-__device__ inline void followPreviousKernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
+using library::followPreviousKernel;
 
 template <class T>
 struct alignas(16) Vector {
@@ -74,11 +69,6 @@ __device__ inline char* rowOf(const Tensor& tensor, int batch, int row) {
 
 __device__ inline int64_t columnBytes(const Tensor& tensor) {
   return tensor.layout.columnStride * bytesOf(tensor.type);
-}
-
-// The tanh form, written as x times a logistic function.
-__device__ inline float gelu(float x) {
-  return __fdividef(x, 1 + __expf(x * (-1.5957691216f - 0.0713548163f * x * x)));
 }
 
 template <class Number>
@@ -142,7 +132,7 @@ class RowWriter {
           scaling_.beta * load<Number>(addend_ + column * columnBytes(output_.addend), output_.addend.type);
     if (bias_) value += load<Number>(bias_ + column * columnBytes(output_.bias), output_.bias.type);
     if (output_.activation == Activation::Relu) value = value > 0 ? value : 0;
-    if (output_.activation == Activation::Gelu) value = gelu(value);
+    if (output_.activation == Activation::Gelu) value = library::Gelu<float>::value(value);
     store(result_ + column * columnBytes(output_.result), output_.result.type, value);
   }
 

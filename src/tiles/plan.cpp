@@ -17,7 +17,7 @@ struct StagedShape {
 
 std::span<const StagedShape> stagedShapes(Engine engine, Type type) {
   static constexpr StagedShape kFloat[] = {{128, 256, 1, 2.61}, {128, 64, 3, 0.684}, {64, 64, 4, 0.373}};
-  static constexpr StagedShape kDouble[] = {{128, 128, 1, 1.0}, {64, 64, 3, 0.29}};
+  static constexpr StagedShape kDouble[] = {{128, 128, 1, 1.0}, {64, 64, 3, 0.36}};
   static constexpr StagedShape kNarrow[] = {{128, 128, 2, 0.5}};
   if (type == Type::Double) return std::span(kDouble).subspan(engine == Engine::Fma ? 1 : 0);
   return engine == Engine::Fma ? std::span<const StagedShape>(kFloat) : kNarrow;
@@ -32,7 +32,7 @@ int64_t tileCount(const Plan& plan, const Product& product) {
 // share.
 double hopperTime(const Plan& plan, const Product& product, double slabs, double waves, double busy) {
   double rows = std::min(product.rows, plan.tileRows), columns = std::min(product.columns, plan.tileColumns);
-  double arithmetic = 2.38e-3 * plan.tileColumns * (rows <= 64 ? 0.5 : 1);
+  double arithmetic = 2.38e-3 * plan.tileColumns * (rows <= kHopperTileRows / 2 ? 0.5 : 1);
   double copying = 1.03e-3 * (rows + columns);
   double cache = 9.85e-6 * busy * (rows / plan.clusterColumns + columns / plan.clusterRows);
   auto fourth = [](double time) { return time * time * time * time; };
@@ -70,7 +70,8 @@ Engine engineFor(Type type, const Gpu& gpu) {
 }
 
 int slabDepth(Engine engine, Type type) {
-  return engine == Engine::Hopper ? 128 / bytesOf(type) : kStagedSlabWords * (bytesOf(type) == 2 ? 2 : 1);
+  return engine == Engine::Hopper ? kHopperSlabBytes / bytesOf(type)
+                                  : kStagedSlabWords * (bytesOf(type) == 2 ? 2 : 1);
 }
 
 int slabCount(Engine engine, const Product& product) {
@@ -98,9 +99,9 @@ std::vector<Plan> possiblePlans(const Product& product, const Gpu& gpu) {
     return plans;
   }
   for (int columns = 64; columns <= std::min(256, roundUp(product.columns, 64)); columns += 64) {
-    addWithSplits({engine, 128, columns});
-    if (product.rows > 128) addWithSplits({engine, 128, columns, 2, 1});
-    if (product.columns > columns) addWithSplits({engine, 128, columns, 1, 2});
+    addWithSplits({engine, kHopperTileRows, columns});
+    if (product.rows > kHopperTileRows) addWithSplits({engine, kHopperTileRows, columns, 2, 1});
+    if (product.columns > columns) addWithSplits({engine, kHopperTileRows, columns, 1, 2});
   }
   return plans;
 }

@@ -14,6 +14,7 @@ enum class Engine {
   Fma,     // fused multiply-adds: float, and what a GPU's tensor cores lack
 };
 
+constexpr int kHopperTileRows = 128, kHopperSlabBytes = 128;
 constexpr int kStagedSlabWords = 16;  // of the last two, in floats or doubles
 
 struct Plan {

@@ -5,24 +5,18 @@
 #include <cstdint>
 
 #include "library/divisor.h"
+#include "library/rounding.h"
 
 namespace heddle::tiles {
+
+using library::ceilDivide;
+using library::roundUp;
 
 // Tf32 is stored as a float, and multiplied with a 10-bit fraction.
 enum class Type : uint8_t { Half, Bfloat16, Tf32, Float, Double };
 
 __host__ __device__ constexpr int bytesOf(Type type) {
   return type == Type::Double ? 8 : type == Type::Half || type == Type::Bfloat16 ? 2 : 4;
-}
-
-template <class T>
-__host__ __device__ constexpr T ceilDivide(T value, T unit) {
-  return (value + unit - 1) / unit;
-}
-
-template <class T>
-__host__ __device__ constexpr T roundUp(T value, T unit) {
-  return ceilDivide(value, unit) * unit;
 }
 
 // A stack of matrices. A line is a row of the left operand, or a column of the right one. Strides count
@@ -50,6 +44,8 @@ struct PlaneChoice {
 struct Operand {
   Matrices matrices;
   PlaneChoice plane;
+  // Each batch starts this much further on in the matrices. Only products with windows have these.
+  int linesPerBatch = 0, depthPerBatch = 0;
 };
 
 // Reads the left operand as images: planes of `image` pixels (its lines) by channels (its depth).

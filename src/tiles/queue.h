@@ -5,6 +5,7 @@
 
 #include <list>
 
+#include "library/launch.h"
 #include "library/scratch.h"
 
 namespace heddle::tiles {
@@ -19,12 +20,6 @@ Gpu currentGpu();
 
 class Queue {
  public:
-  struct Shape {
-    dim3 grid, block;
-    size_t sharedBytes = 0;
-    int clusterBlocks = 1;
-  };
-
   // Takes memory from the caller's workspace while that lasts.
   explicit Queue(cudaStream_t stream, void* workspace = nullptr, size_t workspaceBytes = 0,
                  Gpu gpu = currentGpu());
@@ -34,13 +29,15 @@ class Queue {
 
   bool isRehearsal() const { return rehearsal_; }
   const Gpu& gpu() const { return gpu_; }
+  cudaStream_t stream() const { return stream_; }
   size_t bytesTaken() const { return taken_; }
 
+  // Throws a Failure if the device has no room.
   void* take(size_t bytes);
   void clear(void* memory, size_t bytes) const;
 
-  // The kernel has one parameter, and begins with followPreviousKernel().
-  void launch(const void* kernel, const Shape& shape, const void* argument) const;
+  // On this queue's stream. The kernel has one parameter, and starts early.
+  void launch(const void* kernel, library::Launch shape, const void* argument) const;
 
  private:
   explicit Queue(Gpu gpu) : gpu_(gpu), rehearsal_(true) {}

@@ -74,31 +74,43 @@ bool isAligned(const Matrices& matrices, Type type, Along direction) {
          reinterpret_cast<uintptr_t>(matrices.data) % 16 == 0;
 }
 
-Matrices aligned(const Matrices& matrices, Type type, Along direction, Queue& queue) {
-  if (isAligned(matrices, type, direction)) return matrices;
-  Axis x{matrices.depth, matrices.depthStride, 1}, y{matrices.lines, matrices.lineStride, 1};
-  if (direction == Along::Lines) std::swap(x, y);
-  int bytes = bytesOf(type);
-  y.to = roundUp(x.size, (x.size * int64_t{bytes} > 512 ? 128 : 16) / bytes);
-  Axis z{matrices.planes, matrices.planeStride, y.to * y.size};
-  void* memory = queue.take(z.to * z.size * bytes);
-  Matrices copy{.data = memory,
-                .lines = matrices.lines,
-                .depth = matrices.depth,
-                .planes = matrices.planes,
-                .lineStride = direction == Along::Lines ? 1 : y.to,
-                .depthStride = direction == Along::Lines ? y.to : 1,
-                .planeStride = z.to};
-
-  if (!matrices.listed && distance(z) < std::min(distance(x), distance(y))) std::swap(y, z);
-  int across = ceilDivide(x.size, kSide), down = ceilDivide(y.size, kSide);
-  Arguments arguments{matrices.data,   memory,       x, y, z, matrices.listed, distance(y) < distance(x),
-                      Divisor(across), Divisor(down)};
+void copyMatrices(const Matrices& from, const Matrices& to, Type type, const Queue& queue) {
+  Axis x{from.depth, from.depthStride, to.depthStride}, y{from.lines, from.lineStride, to.lineStride},
+      z{from.planes, from.planeStride, to.planeStride};
+  if (to.depthStride != 1) std::swap(x, y);
+  if (!from.listed && distance(z) < std::min(distance(x), distance(y))) std::swap(y, z);
+  int across = ceilDivide(x.size, kSide), down = ceilDivide(y.size, kSide), bytes = bytesOf(type);
+  Arguments arguments{from.data,
+                      const_cast<void*>(to.data),
+                      x,
+                      y,
+                      z,
+                      from.listed,
+                      distance(y) < distance(x),
+                      Divisor(across),
+                      Divisor(down)};
   auto* kernel = bytes == 2   ? repack<unsigned short>
                  : bytes == 4 ? repack<unsigned>
                               : repack<unsigned long long>;
   queue.launch(reinterpret_cast<const void*>(kernel),
                {dim3(across * down * z.size), dim3(kSide, kThreadRows)}, &arguments);
+}
+
+Matrices aligned(const Matrices& matrices, Type type, Along direction, Queue& queue) {
+  if (isAligned(matrices, type, direction)) return matrices;
+  if (direction == Along::Lines)
+    return aligned(matrices.transposed(), type, Along::Depth, queue).transposed();
+
+  int64_t bytes = bytesOf(type),
+          pitch = roundUp<int64_t>(matrices.depth, (matrices.depth * bytes > 512 ? 128 : 16) / bytes);
+  Matrices copy{.data = queue.take(pitch * matrices.lines * matrices.planes * bytes),
+                .lines = matrices.lines,
+                .depth = matrices.depth,
+                .planes = matrices.planes,
+                .lineStride = pitch,
+                .depthStride = 1,
+                .planeStride = pitch * matrices.lines};
+  copyMatrices(matrices, copy, type, queue);
   return copy;
 }
 

@@ -7,6 +7,7 @@
 //   kRows, kColumns, kDepth            of the tile and a slab
 //   kThreads, kResident, kPadding      the block, how many share a multiprocessor, and slack in a shared row
 //   kSteps, read(), multiply()         each step of a slab is read while the one before it is multiplied
+//   kRefillStep                        after which the next slab goes to shared memory
 //   sums, rowAt(), columnAt()          columns come in runs of 16 bytes
 #pragma once
 
@@ -107,35 +108,38 @@ __global__ __launch_bounds__(Patch::kThreads,
     left.fetch();
     right.fetch();
   };
-  // The barrier ends a basic block, so that the compiler leaves work behind it to cover the first reads.
+  constexpr int kOtherStage = Left::kSlab + Right::kSlab;
   int stage = 0;
-  auto advance = [&] __attribute__((always_inline)) {
-    stage ^= Left::kSlab + Right::kSlab;
-    bool fetched = depth <= fetchable;
-    if (fetched) {
-      left.store(stages + stage);
-      right.store(stages + stage + Left::kSlab);
+  auto refill = [&] __attribute__((always_inline)) {
+    auto* slabs = stages + (stage ^ kOtherStage);
+    if (depth <= fetchable) {
+      left.store(slabs);
+      right.store(slabs + Left::kSlab);
     } else if (depth < end) {
-      left.copySlowly(stages + stage, depth, end);
-      right.copySlowly(stages + stage + Left::kSlab, depth, end);
+      left.copySlowly(slabs, depth, end);
+      right.copySlowly(slabs + Left::kSlab, depth, end);
     }
     depth += Patch::kDepth;
     fetch();
-    __syncthreads();
   };
 
   Patch patch;
   fetch();
-  advance();
+  refill();
+  __syncthreads();
 #pragma clang loop unroll(disable)
   do {
+    stage ^= kOtherStage;
 #pragma unroll
     for (int step = 0; step < Patch::kSteps; ++step) {
       patch.read(stages + stage, stages + stage + Left::kSlab, step);
       patch.multiply(step + 1);
+      if (step != Patch::kRefillStep) continue;
+      keepHere(patch.sums);
+      refill();
     }
-    keepHere(patch.sums);
-    advance();
+    // The barrier ends a basic block, so that the compiler leaves work behind it to cover the first reads.
+    __syncthreads();
   } while (depth - Patch::kDepth < end);
   patch.multiply(1);
   write(patch, a, blockIdx.y, row, column);
@@ -171,8 +175,9 @@ void launch(const Product& product, const Plan& plan, const Output& output, cons
                             output.result.layout.isMatrix() && bytesOf(output.result.type) >= 4;
   size_t stage = Loader<Patch, Patch::kRows>::kSlab + Loader<Patch, Patch::kColumns>::kSlab;
   queue.launch(reinterpret_cast<const void*>(multiplyTile<Patch>),
-               {dim3(down * across, product.batches * plan.splits), dim3(Patch::kThreads),
-                2 * stage * sizeof(typename Patch::Number)},
+               {.grid = dim3(down * across, product.batches * plan.splits),
+                .block = Patch::kThreads,
+                .sharedBytes = 2 * stage * sizeof(typename Patch::Number)},
                &arguments);
 }
 

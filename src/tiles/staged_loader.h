@@ -53,8 +53,18 @@ class Loader {
     if (source_.alongDepth) {
 #pragma unroll
       for (int i = 0; i < kVectors * kWidth; ++i) {
-        own[placeAlongDepth(i / kWidth, 0).offset() + i % kWidth * kPitch] =
-            fetched_[i / kWidth].at[i % kWidth];
+        Number element = fetched_[i / kWidth].at[i % kWidth],
+               neighbour = fetched_[i / kWidth].at[i % kWidth ^ 1];
+        int depth = i % kWidth;
+        if constexpr (kLanesOfLine > 2) {
+          // In assembly, since the compiler would index the registers instead, which puts them in memory.
+          int swaps = threadIdx.x / 2 % 2;
+          asm("{ .reg .pred p; setp.ne.s32 p, %2, 0; selp.f64 %0, %1, %0, p; }"
+              : "+d"(element)
+              : "d"(neighbour), "r"(swaps));
+          depth ^= swaps;
+        }
+        own[placeAlongDepth(i / kWidth, 0).offset() + depth * kPitch] = element;
       }
     } else {
 #pragma unroll
@@ -94,13 +104,16 @@ class Loader {
     __device__ int offset() const { return depth * kPitch + line; }
   };
 
-  // Pairs of lanes read a sector, and the warp's stores then fall in distinct banks.
+  // Neighbouring lanes read a line's sectors, and the warp's stores then fall in distinct banks. Doubles are
+  // short of the L1 cache's time, so four lanes share a line, two of which store in the opposite order.
+  static constexpr unsigned kLanesOfLine = sizeof(Number) / 2;
   __device__ static Place placeAlongDepth(int i, unsigned thread) {
-    constexpr unsigned kPairs = S::kThreads / 2;
-    unsigned pair = thread / 2, half = thread % 2;
-    return {int(pair % kLines + i * kPairs % kLines),
-            int(2 * (pair / kLines + i * kPairs / kLines) + half) * kWidth};
+    constexpr unsigned kCrews = S::kThreads / kLanesOfLine;
+    unsigned crew = thread / kLanesOfLine;
+    return {int(crew % kLines + i * kCrews % kLines),
+            int(kLanesOfLine * (crew / kLines + i * kCrews / kLines) + thread % kLanesOfLine) * kWidth};
   }
+
   __device__ static Place placeAlongLines(int i, unsigned thread) {
     constexpr unsigned kInRow = kLines / kWidth;
     return {int(thread % kInRow * kWidth), int(thread / kInRow + i * (S::kThreads / kInRow))};

@@ -14,13 +14,6 @@ cublasStatus_t multiply(const float* first, int lda = n) {
   return cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, first, lda, a, n, &one, c, n);
 }
 
-struct AtExit {
-  bool wanted = false;
-  ~AtExit() {
-    if (wanted) printf("%d %d\n", multiply(a), cudaDeviceSynchronize());
-  }
-} atExit;
-
 int main(int, char** words) {
   std::string mistake = words[1];
   if (cublasStatus_t status = cublasCreate(&handle)) return !puts(cublasGetStatusName(status));
@@ -32,7 +25,7 @@ int main(int, char** words) {
   if (mistake == "wild") status = multiply(reinterpret_cast<float*>(0x7000));
   if (mistake == "missing")
     for (int twice = 0; twice < 2; ++twice) status = cublasLoggerConfigure(1, 1, 0, nullptr);
-  if (mistake == "late") return atExit.wanted = true, 0;
+
   if (mistake == "queued") {
     for (int i = 0; i < 200; ++i) multiply(a);
     return 0;

@@ -1,3 +1,2 @@
-set(folder ${PROJECT_SOURCE_DIR}/src/dnn)
-heddle_test(dnn_plans_test SOURCES plans_test.cpp ${folder}/gpu/plans.cpp ${folder}/tensor.cpp LINK heddle_library)
-target_include_directories(dnn_plans_test PRIVATE ${PROJECT_BINARY_DIR}/layers/heddle_cudnn)
+heddle_test(dnn_test SOURCES plans_test.cpp tuned_convolution_test.cpp LINK heddle_dnn_kernels)
+target_compile_options(dnn_test PRIVATE -O1)

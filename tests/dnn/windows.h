@@ -50,12 +50,17 @@ inline void checkConvolution() {
   bool isLarge = oneIn(3), isWhole = oneIn(8), flipped = told("flipped", oneIn(3));
   int inputs = isLarge && groups == 1 ? oneOf({3, 16, 36}) : between(1, 5),
       outputs = isLarge && groups == 1 ? oneOf({8, 32, 70}) : between(1, 5);
+  // As in MobileNet, and in ResNeXt.
+  if (oneIn(3))
+    groups = told("groups", oneOf({3, 8, 44})), inputs = outputs = 1;
+  else if (oneIn(4))
+    groups = told("groups", oneOf({2, 16})), inputs = outputs = oneOf({4, 8}), isLarge = true;
   Sizes xs{between(1, 5), inputs * groups}, ys{xs[0], told("outputs", outputs) * groups}, ws{ys[1], inputs};
   Window window;
   for (int i = 0; i < rank; ++i) {
     int taps = between(1, rank == 3 ? 3 : 4), step = oneOf({1, 1, 2, 3}), pad = between(0, taps - 1),
         gap = oneOf({1, 1, 2});
-    int room = between(0, rank == 3 ? 3 : isLarge ? 12 : 7);
+    int room = between(0, rank == 3 ? 3 : isLarge ? 12 : inputs == 1 && i == 0 ? 24 : 7);
     isWhole ? window.addAxis(xs, ys, taps, step, 0, 1, 0)
             : window.addAxis(xs, ys, taps, step, pad, gap, room);
     ws.push_back(taps);
@@ -72,8 +77,9 @@ inline void checkConvolution() {
       convolution, rank, window.padding.data(), window.stride.data(), window.dilation.data(),
       flipped ? CUDNN_CONVOLUTION : CUDNN_CROSS_CORRELATION, realTypeOf(type)));
   OK(cudnnSetConvolutionGroupCount(convolution, groups));
-  OK(cudnnSetConvolutionMathType(
-      convolution, allowsTf32 || type != CUDNN_DATA_FLOAT ? CUDNN_DEFAULT_MATH : CUDNN_FMA_MATH));
+  OK(cudnnSetConvolutionMathType(convolution, allowsTf32 ? oneOf({CUDNN_DEFAULT_MATH, CUDNN_TENSOR_OP_MATH})
+                                              : type != CUDNN_DATA_FLOAT ? CUDNN_DEFAULT_MATH
+                                                                         : CUDNN_FMA_MATH));
   Sizes advised(xs.size());
   OK(cudnnGetConvolutionNdForwardOutputDim(convolution, x.descriptor, filter, xs.size(), advised.data()));
   if (advised != ys) throw Mismatch{"the output's sizes"};

@@ -19,9 +19,25 @@ Scalar Call::scalar(Data data, const char* argument, int64_t index) const {
 }
 
 bool checkSizes(std::initializer_list<Size> sizes) {
-  for (const Size& size : sizes)
+  for (const Size& size : sizes) {
     require(size.value >= 0, "`{}` is {}, but must not be negative", size.name, size.value);
+    require(size.value <= library::kMostBytes, "`{}` is {}, which is more than any device holds", size.name,
+            size.value);
+  }
   return std::ranges::all_of(sizes, [](const Size& size) { return size.value > 0; });
+}
+
+void checkSpan(std::string_view name, int64_t runs, int64_t distance, int64_t runLength,
+               int64_t elementBytes) {
+  if (runs <= 0 || runLength <= 0) return;
+  double bytes =
+      (static_cast<double>(runs - 1) * std::abs(static_cast<double>(distance)) + runLength) * elementBytes;
+  require(bytes <= library::kMostBytes, "{} would span {:.3g} bytes, which is more than any device holds",
+          name, bytes);
+}
+
+void checkBatch(const Matrix& operand, const char* name, int64_t batchCount) {
+  checkSpan(name, batchCount, operand.batchStride, 1, bytesOf(operand.type));
 }
 
 void checkOperation(cublasOperation_t operation, const char* name) {
@@ -42,13 +58,15 @@ Matrix matrixOf(Data data, char name, int64_t rows, int64_t columns, int64_t ld,
   require(ld >= std::max<int64_t>(1, rows),
           "`ld{}` is {}, but must be at least {}: {} is stored by columns, and has {} rows and {} columns",
           static_cast<char>(name - 'A' + 'a'), ld, std::max<int64_t>(1, rows), name, rows, columns);
+  checkSpan({&name, 1}, columns, ld, rows, bytesOf(data.type));
   return {data.address,  data.type, ld,         batchStride,
           data.indirect, 0,         transposed, operation == CUBLAS_OP_C && isComplex(data.type)};
 }
 
 Vector vectorOf(Data data, int64_t n, int64_t increment, int64_t batchStride) {
+  checkSpan("a vector", n, increment, 1, bytesOf(data.type));
   Vector vector{data.address, data.type, increment, batchStride, data.indirect};
-  return increment < 0 ? vector.from(0, 1 - n) : vector;
+  return increment < 0 && n > 0 ? vector.from(0, 1 - n) : vector;
 }
 
 Shape triangleOf(Shape::Kind kind, cublasFillMode_t uplo, cublasDiagType_t diag) {
@@ -66,6 +84,7 @@ Shape triangleOf(Shape::Kind kind, cublasFillMode_t uplo, cublasDiagType_t diag)
 }
 
 Shape packed(Shape triangle, int64_t order) {
+  checkSpan("AP", order, order / 2, 1, sizeof(float));
   triangle.storage = Shape::Storage::Packed;
   triangle.order = order;
   return triangle;
@@ -170,6 +189,8 @@ GemmProblem describeGemm(const Call& call, cublasOperation_t transa, cublasOpera
   Arithmetic arithmetic = arithmeticOf(computeType, p.a.type, p.c.type, call.mathMode);
   p.compute = arithmetic.compute;
   if (m == 0 || n == 0 || batchCount == 0) return p;
+  checkBatch(p.a, "the batch of A", batchCount), checkBatch(p.b, "the batch of B", batchCount),
+      checkBatch(p.c, "the batch of C", batchCount);
   p.alpha = call.scalar({alpha, arithmetic.scaleType}, "alpha", group);
   p.beta = call.scalar({beta, arithmetic.scaleType}, "beta", group);
   bool product = k > 0 && !p.alpha.is(0);

@@ -10,9 +10,13 @@ struct Size {
   const char* name;
 };
 
-// None may be negative. Returns whether all are positive.
+// None may be negative or absurd. Returns whether all are positive.
 bool checkSizes(std::initializer_list<Size> sizes);
 
+// For `runs` of elements, each `distance` elements after the one before.
+void checkSpan(std::string_view name, int64_t runs, int64_t distance, int64_t runLength,
+               int64_t elementBytes);
+void checkBatch(const Matrix& operand, const char* name, int64_t batchCount);
 void checkOperation(cublasOperation_t operation, const char* name);
 bool isLeft(cublasSideMode_t side);
 

@@ -1,5 +1,6 @@
 // As in BLAS, a size that is not positive means that there is nothing to do. So does such an increment, for
 // the routines of one vector.
+#include <algorithm>
 #include <cstring>
 
 #include "blas/api/arguments.h"
@@ -15,6 +16,7 @@ using Reduce = Reduction::Kind;
 void reduce(const Call& call, Reduce kind, int64_t n, const Vector& x, const Vector& y, Data result) {
   if (!result.address) library::refuseNull("result");
   size_t bytes = result.type == CUDA_R_64I ? 8 : bytesOf(result.type);
+  checkSizes({{std::max<int64_t>(n, 0), "n"}});
   if (n <= 0 || (kind != Reduce::Dot && x.ld <= 0)) {
     if (call.scalarsOnDevice) return library::check(cudaMemsetAsync(result.address, 0, bytes, call.stream));
     return void(std::memset(result.address, 0, bytes));
@@ -54,6 +56,7 @@ constexpr auto asum = reduceVector<Reduce::SumOfSizes>, nrm2 = reduceVector<Redu
 constexpr auto dot = dotProduct<false>, dotu = dot, dotc = dotProduct<true>;
 
 VectorMap pairOf(Map kind, int64_t n, Data x, int64_t incx, Data y, int64_t incy) {
+  checkSizes({{n, "n"}});
   VectorMap problem{kind, n, vectorOf(x, n, incx), vectorOf(y, n, incy)};
   needs(problem.x, "x");
   needs(problem.y, "y");

@@ -24,6 +24,7 @@ struct Stored {
       return matrixOf(data, 'A', rows, columns, ld, trans, batchStride);
     int64_t diagonals = shape.storage == Shape::Storage::Banded ? shape.below + shape.above + 1 : 1;
     require(ld >= diagonals, "`lda` is {}, but the band has {} diagonals", ld, diagonals);
+    checkSpan("A", trans == CUBLAS_OP_N ? columns : rows, ld, diagonals, bytesOf(data.type));
     return matrixOf(data, 'A', 0, 0, ld, trans);
   }
 };
@@ -51,6 +52,8 @@ void multiplyVector(const Call& call, cublasOperation_t trans, int64_t m, int64_
                  A.shape,
                  movingVectorOf(x, "x", n, incx, stridex),
                  movingVectorOf(y, "y", m, incy, stridey)};
+  checkBatch(p.a, "the batch of A", batchCount), checkBatch(p.x, "the batch of x", batchCount),
+      checkBatch(p.y, "the batch of y", batchCount);
   p.alpha = call.scalar(alpha, "alpha");
   p.beta = call.scalar(beta, "beta");
   if (p.alpha.is(0) && p.beta.is(1)) return;

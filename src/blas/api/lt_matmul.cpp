@@ -30,6 +30,7 @@ Operand operandOf(const void* data, cublasLtMatrixLayout_t handle, const char* n
   require(layout.ld >= least, "the leading dimension of `{}` is {}, but must be at least {}", name, layout.ld,
           least);
 
+  checkSpan(name, byRows ? rows : columns, layout.ld, byRows ? columns : rows, bytesOf(layout.type));
   Matrix stored{const_cast<void*>(data),
                 layout.type,
                 layout.ld,
@@ -37,6 +38,7 @@ Operand operandOf(const void* data, cublasLtMatrixLayout_t handle, const char* n
                 layout.batchMode == CUBLASLT_BATCH_MODE_POINTER_ARRAY,
                 0,
                 byRows};
+  checkBatch(stored, name, layout.batchCount);
   if (operation == CUBLAS_OP_N) return {stored, rows, columns, layout.batchCount};
   return {stored.transpose(operation == CUBLAS_OP_C), columns, rows, layout.batchCount};
 }

@@ -13,6 +13,8 @@ void copyColumns(int64_t rows, int64_t columns, int64_t bytes, const void* from,
                  int64_t toLd, MaybeStream stream) {
   require(bytes > 0, "`elemSize` is {}, but must be positive", bytes);
   if (rows == 0 || columns == 0) return;
+  checkSpan("the source", columns, fromLd, rows, bytes);
+  checkSpan("the destination", columns, toLd, rows, bytes);
   cudaError_t error = cudaSuccess;
   if (columns == 1 || (fromLd == rows && toLd == rows))
     error = stream ? cudaMemcpyAsync(to, from, rows * columns * bytes, kDirection, *stream)

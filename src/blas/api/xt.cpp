@@ -95,7 +95,7 @@ cublasStatus_t gemm(const char* name, cublasXtHandle_t handle, cublasOperation_t
     GemmProblem p = describeGemm(call, transa, transb, m, n, k, alpha.address, {A, lda}, {B, ldb},
                                  beta.address, {C, ldc}, 1, alpha.type);
     if (p.alpha.is(0)) p.k = 0;
-    if (p.k == 0 && p.beta.is(1)) return;
+    if (m == 0 || n == 0 || (p.k == 0 && p.beta.is(1))) return;
     OnDevice selected(settings.device);
     multiplyInTiles(p, std::max(settings.blockDim, kLeastSide), call);
   });

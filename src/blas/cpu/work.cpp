@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <climits>
 
-#include "library/kernel_choice.h"
+#include "library/device.h"
+#include "library/rounding.h"
 
 namespace heddle::blas::cpu {
 
@@ -14,7 +15,7 @@ bool fitBlas(std::initializer_list<int64_t> sizes) {
 Span pieceOf(int64_t total, int64_t piece, int64_t pieces) {
   // Whole cache lines, and whole tiles of BLAS's kernels.
   constexpr int64_t kGranule = 16;
-  int64_t granules = (total + kGranule - 1) / kGranule;
+  int64_t granules = library::ceilDivide(total, kGranule);
   auto boundary = [&](int64_t index) { return std::min(total, granules * index / pieces * kGranule); };
   return {boundary(piece), boundary(piece + 1) - boundary(piece)};
 }
@@ -52,7 +53,15 @@ Footprint& Footprint::add(Use use, const Matrix& matrix, int64_t rows, int64_t c
   if (matrix.indirect) return add(Read, matrix.data, batchCount_ * sizeof(void*));
   if (matrix.transposed) std::swap(rows, columns);
   int64_t bytes = bytesOf(matrix.type), members = matrix.batchStride ? batchCount_ : 1;
-  if (matrix.batchStride == matrix.ld * columns) columns *= std::exchange(members, 1);
+  if (members > 1 && !library::isWorthListing(1.0 * members * columns)) {
+    int64_t reach = (columns - 1) * matrix.ld;
+    return add(use, matrix.from(0, reach < 0 ? columns - 1 : 0).data,
+               library::Extent((std::abs(reach) + rows) * bytes, members, matrix.batchStride * bytes));
+  }
+  if (!shape.isPlain() && !library::isWorthListing(columns))
+    return add(
+        use, matrix.data,
+        (shape.indexOf(std::min(rows, columns + shape.below) - 1, columns - 1, matrix.ld) + 1) * bytes);
 
   for (int64_t member = 0; member < members; ++member) {
     const char* start = static_cast<const char*>(matrix.member(member));

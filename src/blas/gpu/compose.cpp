@@ -1,28 +1,17 @@
 // The problems that have no kernel of their own. They are cut into others so that nearly all their arithmetic
 // is in matrix products.
+#include <algorithm>
 #include <bit>
 
 #include "blas/gpu/kernels.h"
+#include "blas/gpu/temporary.h"
 #include "blas/submit.h"
+#include "library/device.h"
+#include "library/failure.h"
 #include "library/scratch.h"
 
 namespace heddle::blas::gpu {
 namespace {
-
-// A dense matrix in scratch memory.
-class Temporary {
- public:
-  // Columns are padded to 16 bytes, which the fastest kernels need.
-  Temporary(int64_t rows, int64_t columns, cudaDataType type, const Queue& queue)
-      : ld_((rows + 3) / 4 * 4), type_(type), scratch_(ld_ * columns * bytesOf(type), queue.stream) {}
-
-  operator Matrix() const { return {scratch_.data(), type_, ld_}; }
-
- private:
-  int64_t ld_;
-  cudaDataType type_;
-  library::Scratch scratch_;
-};
 
 // C = alpha A B + beta C.
 void accumulate(int64_t m, int64_t n, int64_t k, const Scalar& alpha, const Matrix& a, const Matrix& b,
@@ -69,6 +58,7 @@ void updateTriangle(const RankKUpdate& p, int64_t first, int64_t size, const Que
 void run(const RankKUpdate& p, const Queue& queue) { updateTriangle(p, 0, p.n, queue); }
 
 void run(const MatrixVector& p, const Queue& queue) {
+  if (library::unlessOutOfMemory([&] { return launchTiledMatrixVector(p, queue.stream); })) return;
   if (p.shape.kind != Shape::Kind::Triangular) return launchMatrixVector(p, queue.stream);
   library::Scratch copy(p.n * bytesOf(p.x.type), queue.stream);
   MatrixVector fromCopy = p;
@@ -84,12 +74,26 @@ void run(const ShapedProduct& p, const Queue& queue) {
   submit(MatrixSum{order, order, 1, p.a, {}, a, p.shape}, queue);
   if (inPlace) submit(MatrixSum{p.m, p.n, 1, p.b, {}, copy}, queue);
   Matrix b = inPlace ? Matrix(copy) : p.b;
-  accumulate(p.m, p.n, order, p.alpha, p.left ? Matrix(a) : b, p.left ? b : Matrix(a), p.beta, p.c, queue);
+
+  // A triangle goes in panels that leave out most of its zeros, if each still fills the device.
+  int64_t largeSide = std::bit_floor(8u * std::max(library::multiprocessorCount(), 4));
+  bool inPanels = p.shape.kind == Shape::Kind::Triangular && (p.left ? p.n : p.m) >= largeSide;
+  bool startsAtZero = (p.shape.upper != p.a.transposed) != p.left;
+  for (int64_t first = 0, panel = inPanels ? largeSide : order; first < order; first += panel) {
+    int64_t size = std::min(panel, order - first);
+    int64_t begin = startsAtZero ? 0 : first, depth = (startsAtZero ? first + size : order) - begin;
+    if (p.left)
+      accumulate(size, p.n, depth, p.alpha, Matrix(a).from(first, begin), b.from(begin, 0), p.beta,
+                 p.c.from(first, 0), queue);
+    else
+      accumulate(p.m, size, depth, p.alpha, b.from(0, begin), Matrix(a).from(begin, first), p.beta,
+                 p.c.from(0, first), queue);
+  }
 }
 
 // Solves for some rows, takes their part out of the others, and solves for those.
 void run(const Solve& p, const Queue& queue) {
-  if (p.m <= kSolveTile || p.shape.storage != Shape::Storage::Full)
+  if (p.m <= solveTileOf(bytesOf(p.a.type)) || (p.n == 1 && p.batchCount == 1))
     return launchSubstitution(p, queue.stream);
   int64_t split = firstPartOf(p.m);
   bool upward = p.shape.upper != p.a.transposed;
@@ -102,19 +106,7 @@ void run(const Solve& p, const Queue& queue) {
   Matrix coupling = p.a.from(lateStart, earlyStart);
 
   run(early, queue);
-  if (p.n == 1 && p.b.transposed)
-    submit(MatrixVector{late.m,
-                        early.m,
-                        p.batchCount,
-                        coupling,
-                        {},
-                        early.b.transpose(),
-                        late.b.transpose(),
-                        {-1},
-                        p.alpha},
-           queue);
-  else
-    accumulate(late.m, p.n, early.m, {-1}, coupling, early.b, p.alpha, late.b, queue, p.batchCount);
+  accumulate(late.m, p.n, early.m, {-1}, coupling, early.b, p.alpha, late.b, queue, p.batchCount);
   run(late, queue);
 }
 

@@ -97,11 +97,25 @@ __global__ __launch_bounds__(kTile* kAcross) void updateRank(RankUpdate p, unsig
   Member<T> a(p.a), x(p.x), y(p.y);
   T alpha = valueOf<T>(p.alpha);
   if (isZero(alpha)) return;
+  if (corner.row() >= p.m) return;
+  T factor = alpha * x(0, corner.row());
+  if (p.shape.isPlain() && corner.left + kTile <= p.n) {
+    // Every load comes before the first store, which for all the compiler knows could change y.
+    T *first = a.data() + corner.row() + corner.column(0) * p.a.ld, values[kEach];
+    const T* others = y.data() + corner.column(0) * p.y.ld;
+#pragma unroll
+    for (int i = 0; i < kEach; ++i)
+      values[i] =
+          first[i * kAcross * p.a.ld] + factor * conjugate(others[i * kAcross * p.y.ld], p.y.conjugated);
+#pragma unroll
+    for (int i = 0; i < kEach; ++i) first[i * kAcross * p.a.ld] = values[i];
+    return;
+  }
 #pragma unroll 1
   for (int i = 0; i < kEach; ++i) {
     int64_t row = corner.row(), column = corner.column(i);
-    if (row >= p.m || column >= p.n || !p.shape.holds(row, column)) continue;
-    T value = a.data()[p.shape.indexOf(row, column, p.a.ld)] + alpha * x(0, row) * y(0, column);
+    if (column >= p.n || !p.shape.holds(row, column)) continue;
+    T value = a.data()[p.shape.indexOf(row, column, p.a.ld)] + factor * y(0, column);
     if (p.twoSided)
       value = value + conjugate(alpha * x(0, column) * y(0, row), p.shape.kind == Shape::Kind::Hermitian);
     a.set(row, column, p.shape, value);

@@ -26,8 +26,11 @@ void launchPortableGemm(const GemmProblem& problem, cudaStream_t stream);
 // x must not be y.
 void launchMatrixVector(const MatrixVector& problem, cudaStream_t stream);
 
-// For A of at most kSolveTile rows, or not in full storage.
-constexpr int kSolveTile = 32;
+// False, with nothing queued, unless it is one large matrix.
+bool launchTiledMatrixVector(const MatrixVector& problem, cudaStream_t stream);
+
+// For an A of at most this many rows, or for one matrix and one vector.
+constexpr int solveTileOf(int elementBytes) { return elementBytes < 16 ? 64 : 32; }
 void launchSubstitution(const Solve& problem, cudaStream_t stream);
 
 }  // namespace heddle::blas::gpu

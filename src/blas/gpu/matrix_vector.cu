@@ -2,7 +2,7 @@
 #include "blas/elements.h"
 #include "blas/gpu/batch_grid.h"
 #include "blas/gpu/kernels.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 
 namespace heddle::blas::gpu {
 namespace {

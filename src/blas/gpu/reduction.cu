@@ -3,7 +3,7 @@
 #include "blas/gpu/kernels.h"
 #include "blas/gpu/packs.h"
 #include "blas/tally.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 #include "library/launch.h"
 #include "library/scratch.h"
 
@@ -32,6 +32,7 @@ template <class T>
 __global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void tallyShares(Reduction p, int64_t packs,
                                                                                   Tally<RealOf<T>>* shares) {
   using W = WideOf<T>;
+  library::followPreviousKernel();
   Tally<RealOf<T>> tally{};
   bool dot = p.kind == Kind::Dot;
   auto add = [&](W x, W y, int64_t index) {
@@ -71,6 +72,7 @@ __global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void tallyShare
 
 template <class R>
 __global__ __launch_bounds__(kThreads) void mergeShares(Reduction p, const Tally<R>* shares, unsigned count) {
+  library::followPreviousKernel();
   Tally<R> tally{};
   for (unsigned i = threadIdx.x; i < count; i += kThreads) tally.merge(shares[i]);
   tally = mergeBlock(tally);
@@ -85,10 +87,13 @@ void run(const Reduction& p, const Queue& queue) {
     unsigned blocks = library::blocksFor(p.n, kThreads * kPacksInFlight * Pack<T>::kSize,
                                          library::multiprocessorCount() * kBlocksPerMultiprocessor);
     library::Scratch shares(blocks > 1 ? blocks * sizeof(Share) : 0, queue.stream);
-    library::launch(tallyShares<T>, {blocks, kThreads, queue.stream}, p, countPacks(p.n, p.x, p.y),
-                    shares.data<Share>());
+    library::launch(tallyShares<T>,
+                    {.grid = blocks, .block = kThreads, .stream = queue.stream, .startsEarly = true}, p,
+                    countPacks(p.n, p.x, p.y), shares.data<Share>());
     if (blocks > 1)
-      library::launch(mergeShares<RealOf<T>>, {1, kThreads, queue.stream}, p, shares.data<Share>(), blocks);
+      library::launch(mergeShares<RealOf<T>>,
+                      {.grid = 1, .block = kThreads, .stream = queue.stream, .startsEarly = true}, p,
+                      shares.data<Share>(), blocks);
   });
 }
 

@@ -83,6 +83,10 @@ Network RnnDescriptor::networkFor(int input, cudnnDataType_t type) const {
           static_cast<int>(type), network.input, static_cast<int>(network.type));
   require(!network.skipsInput || input == network.hidden,
           "with CUDNN_SKIP_INPUT, the inputs' size, {}, must be `hiddenSize`, {}", input, network.hidden);
+  requireSupport(
+      1.0 * network.gates() * network.hidden * std::max(input, network.directions * network.hidden) <=
+          INT_MAX,
+      "a layer's weights would have 2^31 elements or more");
   Network complete = network;
   complete.input = input;
   complete.type = type;
@@ -95,6 +99,10 @@ const Sequences& sequencesOf(cudnnRNNDataDescriptor_t dataDesc, const char* name
   const Sequences& sequences = kSequences(dataDesc, name);
   require(sequences.steps > 0, "`{}` has not been set", name);
   return sequences;
+}
+
+void requireBatch(int sequences) {
+  requireSupport(sequences <= 1 << 24, "a batch has {} sequences, but may have at most 2^24", sequences);
 }
 
 RnnSpace checkedSpaceFor(const Network& n, const Sequences& x) {
@@ -261,6 +269,7 @@ cudnnStatus_t cudnnSetRNNDataDescriptor(cudnnRNNDataDescriptor_t dataDesc, cudnn
     requireInRange(maxLength, 1, INT_MAX, "maxLength");
     requireInRange(batchSize, 1, INT_MAX, "batchSize");
     requireInRange(vectorSize, 1, INT_MAX, "vectorSize");
+    requireBatch(batchSize);
     bool isPacked = enumerator(layout, CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED, "layout") ==
                     CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED;
     Sequences sequences{dataType,

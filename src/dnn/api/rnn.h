@@ -31,6 +31,8 @@ struct RnnDescriptor {
 
 RnnDescriptor& rnnOf(cudnnRNNDescriptor_t rnnDesc);
 const Sequences& sequencesOf(cudnnRNNDataDescriptor_t dataDesc, const char* name);
+// The host keeps a length for each.
+void requireBatch(int sequences);
 RnnSpace checkedSpaceFor(const Network& network, const Sequences& x);
 
 // One gate's matrix or bias. The tensor has a rank of 0 if the network has none.

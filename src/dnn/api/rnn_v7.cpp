@@ -20,6 +20,7 @@ RnnDescriptor& rnnOf(cudnnHandle_t handle, cudnnRNNDescriptor_t rnnDesc) {
 Sequences sequencesOfSteps(int steps, const cudnnTensorDescriptor_t* descriptors, const char* name) {
   requireInRange(steps, 1, INT_MAX, "steps");
   Tensor first = shapeOf(required(descriptors, name), name);
+  requireBatch(first.size[0]);
   Sequences sequences{first.type, CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED, steps,
                       first.count() / first.size[0], std::vector<int>(first.size[0])};
   for (int step = 0, going = first.size[0]; step < steps; ++step) {

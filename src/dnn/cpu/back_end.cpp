@@ -30,10 +30,6 @@ class OneThread {
   int before_ = omp_get_max_threads ? omp_get_max_threads() : 1;
 };
 
-bool isFlat(const ConvolutionProblem& p) {
-  return p.x.size[kD] == 1 && p.y.size[kD] == 1 && p.w.size[kD] == 1 && !p.padding[0];
-}
-
 // The volume's own layout, and the same shape in whichever layout oneDNN likes.
 struct Layouts {
   Layouts(const Volume& volume, bool flat, int groups = 1) {
@@ -54,7 +50,7 @@ struct Layouts {
 
 Primitive createConvolution(const ConvolutionProblem& p, const Layout* x, const Layout* w, const Layout* y) {
   dnnl_dims_t strides, gaps, padding;
-  for (int i = isFlat(p), used = 0; i < 3; ++i, ++used) {
+  for (int i = p.isPlanar(), used = 0; i < 3; ++i, ++used) {
     strides[used] = p.stride[i];
     gaps[used] = p.dilation[i] - 1;
     padding[used] = p.padding[i];
@@ -152,7 +148,7 @@ std::shared_ptr<const HostConvolution> prepare(const ConvolutionProblem& p) {
   if (prepared.size() == kMostKept) prepared.clear();
   try {
     OneThread oneThread;
-    bool flat = isFlat(p);
+    bool flat = p.isPlanar();
     return prepared[key] = std::make_shared<OneDnnConvolution>(
                p, Layouts(p.x, flat), Layouts(p.w, flat, p.groups), Layouts(p.y, flat));
   } catch (const Refusal&) {

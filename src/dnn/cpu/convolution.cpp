@@ -9,8 +9,8 @@
 #include "dnn/gpu/reduction.h"
 #include "dnn/staging.h"
 #include "library/back_end.h"
+#include "library/device.h"
 #include "library/host_work.h"
-#include "library/kernel_choice.h"
 #include "library/launch.h"
 
 namespace heddle::dnn {

@@ -2,7 +2,7 @@
 // blocks rewrite their shares. A thread stays with its channels, so it reads their parameters once.
 #include "dnn/gpu/batch_norm.h"
 #include "dnn/gpu/teams.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 #include "library/scratch.h"
 
 namespace heddle::dnn {

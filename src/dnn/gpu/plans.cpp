@@ -62,12 +62,6 @@ bool merge(std::initializer_list<Volume*> volumes, Axis slow, Axis fast) {
   return true;
 }
 
-bool hasChannelPacks(const Volume& volume, int width) {
-  for (Axis axis : {kN, kD, kH, kW})
-    if (volume.size[axis] > 1 && volume.stride[axis] % width) return false;
-  return width > 1 && volume.stride[kC] == 1 && volume.size[kC] % width == 0 && holdPacks({volume.data});
-}
-
 // A window over everything is one long row.
 void flattenWholeWindow(PoolingProblem& p) {
   for (int i = 0; i < 3; ++i)
@@ -81,6 +75,12 @@ void flattenWholeWindow(PoolingProblem& p) {
 bool holdPacks(std::initializer_list<const void*> addresses) {
   return std::ranges::all_of(
       addresses, [](const void* address) { return reinterpret_cast<uintptr_t>(address) % kPackBytes == 0; });
+}
+
+bool hasChannelPacks(const Volume& volume, int width) {
+  for (Axis axis : {kN, kD, kH, kW})
+    if (volume.size[axis] > 1 && volume.stride[axis] % width) return false;
+  return width > 1 && volume.stride[kC] == 1 && volume.size[kC] % width == 0 && holdPacks({volume.data});
 }
 
 Walk::Walk(std::initializer_list<const Tensor*> tensors, unsigned axes, Order order) {
@@ -155,11 +155,11 @@ RowPlan planChannels(AxisView view, int elementBytes, bool aligned, int multipro
   return plan;
 }
 
-RowPlan planReduction(int rows, int columns, bool rowsAreNeighbours, int multiprocessors) {
+RowPlan planReduction(int rows, int columns, bool rowsAreNeighbours, int multiprocessors, int each) {
   int spacing = rowsAreNeighbours ? spacingFor(Lanes::AcrossRows, rows) : 1;
   RowPlan plan{
-      Lanes::One, {}, rows, columns, teamFor(rows, columns, spacing, 16, kBlockThreads, multiprocessors)};
-  plan.splits = splitsFor(plan, 16, 2 * multiprocessors * kBusyThreads);
+      Lanes::One, {}, rows, columns, teamFor(rows, columns, spacing, each, kBlockThreads, multiprocessors)};
+  plan.splits = splitsFor(plan, each, 2 * multiprocessors * kBusyThreads);
   return plan;
 }
 

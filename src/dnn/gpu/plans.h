@@ -14,6 +14,8 @@ constexpr int kPackBytes = 16;
 constexpr int packWidthOf(int elementBytes) { return elementBytes < 8 ? kPackBytes / elementBytes : 1; }
 
 bool holdPacks(std::initializer_list<const void*> addresses);
+// Whether every `width` channels at a position are one access.
+bool hasChannelPacks(const Volume& volume, int width);
 
 // Numbers the elements of up to three tensors of one shape, with neighbouring axes merged where all allow it.
 struct Walk {
@@ -79,7 +81,8 @@ constexpr int heldPacks(Lanes lanes) { return lanes == Lanes::One ? 8 : 4; }
 RowPlan planSoftmax(AxisView view, int elementBytes, bool aligned, int multiprocessors);
 // A row is everything at one place on the view's axis.
 RowPlan planChannels(AxisView view, int elementBytes, bool aligned, int multiprocessors);
-RowPlan planReduction(int rows, int columns, bool rowsAreNeighbours, int multiprocessors);
+// A thread gets at least `each` columns.
+RowPlan planReduction(int rows, int columns, bool rowsAreNeighbours, int multiprocessors, int each = 16);
 // Adds up `splits` partial sums of each row.
 RowPlan planTotals(int rows, int splits);
 

@@ -1,6 +1,6 @@
 #include "dnn/gpu/teams.h"
 #include "dnn/gpu/windows.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 
 namespace heddle::dnn {
 namespace {

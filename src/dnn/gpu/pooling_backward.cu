@@ -2,7 +2,7 @@
 // For a maximum, the forward kernel first notes each window's winner, in fewer bytes than reading y would
 // take.
 #include "dnn/gpu/windows.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 #include "library/scratch.h"
 
 namespace heddle::dnn {

@@ -5,10 +5,8 @@
 //   backward data      (n, input)       (k, tap)         c
 //   backward filter    (c, tap)         (n, output)      k
 #include "dnn/gpu/convolution.h"
-#include "dnn/gpu/elements.h"
-#include "dnn/gpu/reduction.h"
-#include "library/kernel_choice.h"
-#include "library/scratch.h"
+#include "dnn/gpu/split_sums.h"
+#include "library/device.h"
 
 namespace heddle::dnn {
 namespace {
@@ -106,18 +104,9 @@ struct Product {
   Divisor rowTiles, columnTiles, stride[3];
 };
 
-// Each split of the terms has its own copy of the output, `splitStride` after the one before.
-template <class Real>
-struct Results {
-  Volume volume;
-  Elements<Real> elements;
-  int splitStride;
-  Blender<Real> blender;
-};
-
 template <class T, class Real = RealOf<T>>
 __global__ void multiplyImplicitly(const __grid_constant__ Product product,
-                                   const __grid_constant__ Results<Real> results) {
+                                   const __grid_constant__ SplitResults<Real> results) {
   constexpr int kSide = kTile / kOwned;
   __shared__ Real left[kTileTerms][kTile], right[kTileTerms][kTile];
   auto [rest, rowTile] = product.rowTiles.divide(blockIdx.x);
@@ -156,9 +145,7 @@ __global__ void multiplyImplicitly(const __grid_constant__ Product product,
 #pragma unroll
     for (int j = 0, column = firstColumn + down * kOwned; j < kOwned; ++j, ++column)
       if (column < product.columns)
-        results.elements.blend(
-            blockIdx.y * results.splitStride + product.offsetOfResult(results.volume, group, row, column),
-            sums[i][j], results.blender);
+        results.store(product.offsetOfResult(results.volume, group, row, column), sums[i][j]);
   }
 }
 
@@ -168,18 +155,12 @@ void convolvePortably(const ConvolutionProblem& problem, cudaStream_t stream) {
   Product product(problem);
   unsigned tiles = problem.groups * product.rowTiles.value() * product.columnTiles.value();
   int splits = planConvolutionSplits(tiles, product.terms.count, library::multiprocessorCount());
-  Tensor output = Tensor::of(product.p.output(), problem.type),
-         part = output.channelsFirst().as(realTypeOf(problem.type));
-  library::Scratch parts(splits > 1 ? splits * part.spanBytes() : 0, stream);
-  Tensor written = splits > 1 ? part.at(parts.data()) : output;
-  Blend blend{problem.alpha, problem.beta};
-
+  SplitSums sums(product.p, splits, stream);
   withElement(problem.type, [&]<class T> {
-    library::launch(
-        multiplyImplicitly<T>, {dim3(tiles, splits), kBlockThreads, stream}, product,
-        {written.volume(), written, part.count(), Blender<RealOf<T>>(splits > 1 ? Blend{} : blend)});
+    library::launch(multiplyImplicitly<T>, {dim3(tiles, splits), kBlockThreads, stream}, product,
+                    sums.results<RealOf<T>>());
   });
-  if (splits > 1) reduce({}, written.stacked(splits), output.stacked(1), blend, stream);
+  sums.finish();
 }
 
 }  // namespace heddle::dnn

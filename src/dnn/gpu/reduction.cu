@@ -1,6 +1,6 @@
 #include "dnn/gpu/reduction.h"
 #include "dnn/gpu/teams.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 #include "library/scratch.h"
 
 namespace heddle::dnn {

@@ -3,7 +3,7 @@
 // (Milakov and Gimelshein, "Online normalizer calculation for softmax", 2018), so no row is read three times.
 #include "dnn/gpu/softmax.h"
 #include "dnn/gpu/teams.h"
-#include "library/kernel_choice.h"
+#include "library/device.h"
 #include "library/scratch.h"
 
 namespace heddle::dnn {

@@ -4,6 +4,8 @@
 //   backward data      rows: pixels of x       columns: channels of x    depth: taps and channels of y
 //   backward filter    rows: taps and channels of x                      columns: channels of y
 //                                                                        depth: positions of y
+//
+// Each group is a batch.
 #include "dnn/gpu/tuned_convolution.h"
 
 #include <algorithm>
@@ -11,13 +13,13 @@
 #include <optional>
 #include <vector>
 
+#include "dnn/tensor.h"
 #include "tiles/multiply.h"
 #include "tiles/repack.h"
 
 namespace heddle::dnn {
 namespace {
 
-using Pass = ConvolutionProblem::Pass;
 using tiles::Along;
 using tiles::Extent;
 using tiles::Layout;
@@ -88,8 +90,10 @@ class Products {
   Products(const ConvolutionProblem& problem, Type type) : problem_(problem), type_(type) {}
 
   Product forward() const {
-    return correlate(problem_.x, tapsOf(problem_.w), {.perY = problem_.w.size[kW], .perX = 1}, windowsOfX(),
-                     problem_.y);
+    Product product = correlate(problem_.x, tapsOf(problem_.w), {.perY = problem_.w.size[kW], .perX = 1},
+                                windowsOfX(), problem_.y);
+    if (problem_.groups > 1) product.right.linesPerBatch = product.columns;
+    return product;
   }
 
   Product backwardData(const Phase& down, const Phase& across) const {
@@ -97,30 +101,34 @@ class Products {
     x.data = advanced(x.data, down.offset * x.stride[kH] + across.offset * x.stride[kW]);
     x.size[kH] = down.pixels;
     x.size[kW] = across.pixels;
-    x.stride[kH] *= problem_.stride[1];
-    x.stride[kW] *= problem_.stride[2];
+    if (down.pixels > 1) x.stride[kH] *= problem_.stride[1];
+    if (across.pixels > 1) x.stride[kW] *= problem_.stride[2];
     int width = problem_.w.size[kW];
-    return correlate(problem_.y, tapsOf(problem_.w).transposed(),
-                     {.first = down.firstTap * width + across.firstTap,
-                      .perY = down.tapStep * width,
-                      .perX = across.tapStep},
-                     {.image = extentOf(problem_.y),
-                      .positions = extentOf(x),
-                      .taps = {down.taps, across.taps},
-                      .origin = {down.origin, across.origin},
-                      .dilation = {down.dilation, across.dilation}},
-                     x);
+    Product product = correlate(problem_.y, tapsOf(problem_.w).transposed(),
+                                {.first = down.firstTap * width + across.firstTap,
+                                 .perY = down.tapStep * width,
+                                 .perX = across.tapStep},
+                                {.image = extentOf(problem_.y),
+                                 .positions = extentOf(x),
+                                 .taps = {down.taps, across.taps},
+                                 .origin = {down.origin, across.origin},
+                                 .dilation = {down.dilation, across.dilation}},
+                                x);
+    product.right.depthPerBatch = product.left.depthPerBatch;
+    return product;
   }
 
   Product backwardFilter() const {
     const Volume &x = problem_.x, &w = problem_.w, &y = problem_.y;
     Windows windows = windowsOfX();
-    bool pointwise = isPointwise(windows), flat = isFlat(y) && (!pointwise || isFlat(x));
+    bool pointwise = problem_.groups == 1 && isPointwise(windows),
+         flat = isFlat(y) && (!pointwise || isFlat(x));
     Matrices gradients = imagesOf(y, flat).transposed();
     Product product{.type = type_,
                     .rows = x.size[kC],
-                    .columns = y.size[kC],
+                    .columns = y.size[kC] / problem_.groups,
                     .depth = gradients.depth,
+                    .batches = problem_.groups,
                     .passes = {1, gradients.planes},
                     .right = {gradients, {.perX = 1}}};
     if (pointwise) {
@@ -128,7 +136,7 @@ class Products {
       product.output = outputTo(w.data, Layout::matrix(w.stride[kC], w.stride[kN]));
       return product;
     }
-    int channels = tiles::roundUp(x.size[kC], tiles::slabDepth(tiles::Engine::Hopper, type_));
+    int channels = tiles::roundUp(w.size[kC], tiles::slabDepth(tiles::Engine::Hopper, type_));
     int64_t direction = problem_.flipped ? -1 : 1;
     product.rows = pixelsOf(w) * channels;
     product.left = {imagesOf(x)};
@@ -137,10 +145,15 @@ class Products {
     product.output = outputTo(advanced(w.data, problem_.flipped ? (pixelsOf(w) - 1) * pixelStride(w) : 0),
                               {.middle = Divisor(pixelsOf(w)),
                                .inner = Divisor(channels),
-                               .innerLimit = x.size[kC],
+                               .innerLimit = w.size[kC],
                                .middleStride = direction * pixelStride(w),
                                .innerStride = w.stride[kC],
-                               .columnStride = w.stride[kN]});
+                               .columnStride = w.stride[kN],
+                               .batchStride = int64_t{product.columns} * w.stride[kN]});
+    if (problem_.groups > 1) {
+      product.left.depthPerBatch = w.size[kC];
+      product.right.linesPerBatch = product.columns;
+    }
     return product;
   }
 
@@ -174,14 +187,20 @@ class Products {
     if (problem_.flipped) tap = {taps.planes - 1 - tap.first, 0, -tap.perY, -tap.perX};
     Product product{.type = type_,
                     .rows = output.size[kN] * pixelsOf(output),
-                    .columns = output.size[kC],
-                    .depth = input.size[kC],
+                    .columns = output.size[kC] / problem_.groups,
+                    .depth = input.size[kC] / problem_.groups,
+                    .batches = problem_.groups,
                     .passes = windows.taps,
                     .left = {imagesOf(input)},
                     .right = {taps, tap},
                     .output = outputTo(output.data, rowForEachPixel(output))};
+    if (problem_.groups > 1) {
+      product.left.depthPerBatch = product.depth;
+      for (tiles::Tensor* tensor : {&product.output.result, &product.output.addend})
+        tensor->layout.batchStride = int64_t{product.columns} * output.stride[kC];
+    }
     constexpr int kMostOfATile = 96;
-    bool pointwise = isPointwise(windows);
+    bool pointwise = problem_.groups == 1 && isPointwise(windows);
     if (pointwise && isFlat(input)) {
       product.left = {imagesOf(input, true)};
     } else if (pointwise && hasEvenPixels(output) && pixelsOf(input) >= kMostOfATile) {
@@ -226,7 +245,15 @@ Type typeOf(const ConvolutionProblem& problem) {
 
 bool hasNoTaps(const Product& product) { return product.passes.height * product.passes.width == 0; }
 
-// The phases share one copy of y and of the filter.
+// Tensor copies start at multiples of 16 bytes. They read whole slabs, so one side must have zeros past a
+// group's depth, and in the data gradient both have the next group there.
+bool hasWholeGroups(const ConvolutionProblem& problem, Type type) {
+  int outputUnit = problem.pass == Pass::BackwardData ? tiles::slabDepth(tiles::Engine::Hopper, type) : 8;
+  return problem.groups == 1 ||
+         (problem.w.size[kC] % 8 == 0 && problem.w.size[kN] / problem.groups % outputUnit == 0);
+}
+
+// The phases share one copy of y and of the filter. All are arranged, which may fail, before any writes to x.
 void queuePhases(const ConvolutionProblem& problem, std::vector<Product> phases, tiles::Queue& queue) {
   const Volume& x = problem.x;
   Type type = phases[0].type;
@@ -243,21 +270,41 @@ void queuePhases(const ConvolutionProblem& problem, std::vector<Product> phases,
       if (!images) images = tiles::aligned(phase.left.matrices, type, Along::Depth, queue);
       phase.left.matrices = *images;
     }
-    tiles::multiply(phase, queue);
+    phase = tiles::arranged(phase, queue);
   }
+  for (const Product& phase : phases) tiles::multiply(phase, tiles::choosePlan(phase, queue.gpu()), queue);
+}
+
+// With the channels first, each phase would write every other element of all the sectors of x.
+bool scattersElements(const ConvolutionProblem& problem) {
+  const Volume& x = problem.x;
+  return x.isChannelsFirst() && !x.isChannelsLast() && x.size[kC] % 8 == 0 && problem.beta == 0 &&
+         pixelsOf(problem.w) > 1;
+}
+
+bool queueChannelsLast(const ConvolutionProblem& problem, tiles::Queue& queue) {
+  Tensor x = Tensor::of(problem.x, problem.type).channelsLast();
+  ConvolutionProblem turned = problem;
+  turned.x = x.at(queue.take(x.spanBytes())).volume();
+  if (!queueTunedConvolution(turned, queue)) return false;
+  tiles::copyMatrices(imagesOf(turned.x), imagesOf(problem.x), typeOf(problem), queue);
+  return true;
 }
 
 }  // namespace
 
 bool queueTunedConvolution(const ConvolutionProblem& problem, tiles::Queue& queue) {
-  bool isPlanar = problem.x.size[kD] == 1 && problem.w.size[kD] == 1 && problem.padding[0] == 0;
-  if (!isPlanar || problem.groups != 1) return false;
+  constexpr int kMostStride = 8;  // a data gradient has a product for each phase
+  if (!problem.isPlanar() || !hasWholeGroups(problem, typeOf(problem)) ||
+      std::max(problem.stride[1], problem.stride[2]) > kMostStride)
+    return false;
   if (!hasEvenPixels(problem.x) || !hasEvenPixels(problem.w) || !hasEvenPixels(problem.y)) return false;
   std::vector<Product> products = productsOf(problem, typeOf(problem));
   if (!std::ranges::all_of(
           products, [&](const Product& product) { return tiles::canMultiply(product, queue.gpu()); })) {
     return false;
   }
+  if (products.size() > 1 && scattersElements(problem)) return queueChannelsLast(problem, queue);
   products.size() == 1 ? tiles::multiply(products[0], queue)
                        : queuePhases(problem, std::move(products), queue);
   return true;

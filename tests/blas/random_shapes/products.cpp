@@ -42,6 +42,9 @@ Sizes anySizes(int index, bool batched) {
   if (index < 9 && !isComplex(type))
     (index % 3 == 0 ? s.m : index % 3 == 1 ? s.n : s.k) = between(1030, 1200);
   if (index % 16 == 9) s = {between(130, 200), between(130, 200), between(90, 130), 1, s.aligned};
+  if (index % 8 == 4 && !batched) s = {between(96, 110), between(96, 110), between(96, 110), 1, s.aligned};
+  if (index % 16 == 8 && !batched)
+    (index / 16 % 2 ? s.m : s.n) = 1, (index / 16 % 2 ? s.n : s.m) = 200, s.k += 64;
   for (int* size : {&s.m, &s.n, &s.k})
     if (s.aligned && index % 4) *size = (*size + 15) / 16 * 16;
   return s;

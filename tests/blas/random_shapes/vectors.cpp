@@ -145,9 +145,13 @@ Shape anyMirrored(int variant) {
 void multiplyVector(int index) {
   enum { Full, Banded, Packed, Symmetric, General, GeneralBand, Batched, Strided, kRoutines };
   int routine = index % kRoutines, batch = routine >= Batched ? between(1, 4) : 1;
-  int rows = index == General ? 700 : anySize() + 1, columns = routine < General  ? rows
-                                                               : index == General ? 500
-                                                                                  : anySize() + 1;
+  // The first rounds have matrices of several tiles. One is large enough to be tiled on any GPU.
+  auto size = [&] {
+    return index == General && type == CUDA_R_32F ? between(1500, 1600)
+           : index < 2 * kRoutines && batch == 1  ? between(257, 300)
+                                                  : anySize() + 1;
+  };
+  int rows = index == Full && type == CUDA_R_32F ? 800 : size(), columns = routine < General ? rows : size();
   Shape shape = routine < General ? anyMirrored(routine) : Shape{};
   if (routine == GeneralBand)
     shape = {Shape::General, Shape::Banded, false, false, between(0, 6), between(0, 6)};
@@ -188,7 +192,7 @@ void multiplyVector(int index) {
 // Dividing by the triangle must undo multiplying by it.
 void applyTriangle(int index) {
   Shape shape = Shape::anyTriangle(Shape::Triangular, Shape::Storage(index % 3));
-  int n = anySize(), k = shape.below + shape.above;
+  int n = index < 12 && index % 3 == 0 ? between(130, 300) : anySize(), k = shape.below + shape.above;
   cublasOperation_t op = anyOperation();
   Matrix a({n, n, op, shape});
   Vector x(n, anyIncrement());

@@ -1,6 +1,6 @@
 // Random convolutions as tuned products, against plain loops.
-#include "buffer.h"
 #include "dnn/gpu/tuned_convolution.h"
+#include "../tiles/buffer.h"
 
 namespace heddle::dnn {
 namespace {
@@ -8,7 +8,6 @@ namespace {
 using tiles::Buffer;
 using tiles::Dice;
 using tiles::Type;
-using Pass = ConvolutionProblem::Pass;
 
 Volume volumeOf(int count, int channels, int height, int width, bool channelsLast, int gap) {
   Volume volume{nullptr, {count, channels, 1, height, width}, {}};
