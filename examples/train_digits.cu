@@ -1,4 +1,6 @@
 // Trains a small convolutional network, with cuDNN and cuBLAS, to read the digits of a noisy seven-segment
+// display.
+//
 //     heddle run examples/train_digits.cu -lcudnn -lcublas
 #include <cublas_v2.h>
 #include <cudnn.h>
