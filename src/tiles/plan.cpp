@@ -32,7 +32,7 @@ int64_t tileCount(const Plan& plan, const Product& product) {
 // share.
 double hopperTime(const Plan& plan, const Product& product, double slabs, double waves, double busy) {
   double rows = std::min(product.rows, plan.tileRows), columns = std::min(product.columns, plan.tileColumns);
-  double arithmetic = 2.38e-3 * plan.tileColumns * (rows <= kHopperTileRows / 2 ? 0.5 : 1);
+  double arithmetic = 2.38e-3 * plan.tileColumns * (2 * rows <= kHopperTileRows ? 0.5 : 1);
   double copying = 1.03e-3 * (rows + columns);
   double cache = 9.85e-6 * busy * (rows / plan.clusterColumns + columns / plan.clusterRows);
   auto fourth = [](double time) { return time * time * time * time; };
