@@ -164,6 +164,17 @@ def test_colour_on_a_terminal(toolkit, built):
     os.close(terminal)
 
 
+def test_a_program_with_address_sanitizer(toolkit, check, tmp_path):
+    if toolkit.sanitizer:
+        pytest.skip("a process has room for one sanitizer")
+    source = CHECK.parent.parent / "examples/scale.cu"
+    runtime = toolkit.run("g++", "-print-file-name=libasan.so").stdout.strip()
+    result = check(
+        toolkit.build(source, tmp_path, "--checkable"), LD_PRELOAD=runtime, ASAN_OPTIONS="detect_leaks=0"
+    )
+    assert [each["kind"] for each in result.findings] == ["out-of-bounds"], result.stderr
+
+
 def test_strict_makes_warnings_errors(check, built):
     result = check("--strict", built(CHECK / "memory.cu"), "--", "leak", "bug")
     assert (result.returncode, [finding["severity"] for finding in result.findings]) == (ERRORS, ["error"])

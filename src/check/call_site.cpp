@@ -5,6 +5,7 @@
 #include <link.h>
 #include <llvm/DebugInfo/Symbolize/Symbolize.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <unordered_map>
@@ -51,6 +52,9 @@ const std::filesystem::path& startingFolder = *new std::filesystem::path([] {
 CallSite CallSite::here(const void* code) {
   void* stack[48];
   void **next = stack, **end = stack + backtrace(stack, std::size(stack));
+  // A sanitizer's backtrace() puts a frame of its own first.
+  next = std::find_if(
+      next, end, [](void* each) { return ownerOf(reinterpret_cast<uintptr_t>(each) - 1) == Owner::Driver; });
   CallSite site;
   size_t kept = 0;
   if (code) {

@@ -138,7 +138,7 @@ class Merger {
     if (address.parts.empty() || !address.parts[0].variable || !type) return;
     if (stores != storing_) endStretch();
     storing_ = stores;
-    unsigned bytes = type->bytes() * (access.has("v4") ? 4 : access.has("v2") ? 2 : 1);
+    unsigned bytes = type->bytes() * access.vectorLength();
     if (bytes < 4) return;
     Operand base = address.parts[0];
     int64_t offset = address.value + std::exchange(base.value, 0);
