@@ -76,3 +76,4 @@ def test_cpu_settings(toolkit, probe):
     result = run(HEDDLE_CPU_THREADS="many")
     assert result.stdout == "cuInit 100\n" and "HEDDLE_CPU_THREADS is `many`" in result.stderr
     assert "HEDDLE_DEVICE is `tpu`" in toolkit.run(probe, HEDDLE_DEVICE="tpu").stderr
+    assert "HEDDLE_CPU_LIMITS" in run(HEDDLE_CPU_LIMITS="voodoo").stderr

@@ -4,10 +4,12 @@
 #include <heddle/driver/extensions.h>
 
 #include <atomic>
+#include <cstring>
 
 #include "driver/boundary/failure.h"
 #include "driver/nvidia_driver.h"
 #include "support/files.h"
+#include "support/fork.h"
 #include "support/settings.h"
 #include "support/system_packages.h"
 
@@ -41,10 +43,20 @@ const Choice& choice() {
   return chosen;
 }
 
+// An LLVM that is linked into the program, or into another library, has no versions on its symbols, and the
+// loader would take them for ours. Looking in our own libraries first also hides a program's own malloc, so
+// it is not the rule.
+int bindingFlags() {
+  Dl_info owner;
+  void* errs = dlsym(RTLD_DEFAULT, "_ZN4llvm4errsEv");
+  bool clashes = errs && dladdr(errs, &owner) && !std::strstr(owner.dli_fname, "/libLLVM");
+  return RTLD_NOW | RTLD_LOCAL | (clashes ? RTLD_DEEPBIND : 0);
+}
+
 void* cpuFunction(const char* symbol) {
   static void* const library = [] {
     auto path = ownBinary().replace_filename("libheddle_cpu.so.1");
-    void* handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* handle = dlopen(path.c_str(), bindingFlags());
     if (!handle)
       failAloud(CUDA_ERROR_NO_DEVICE, "cannot load the CPU device: " + explainLoadFailure(dlerror()));
     return handle;
@@ -74,6 +86,8 @@ void adoptDeviceFailure() {
 CUresult initialize(unsigned flags) {
   return guard([&] {
     requireValue(flags == 0, "the flags must be zero");
+    watchForks();
+    require(!isForkedChild, CUDA_ERROR_NOT_INITIALIZED, kForkedChildReason);
     if (choice().kind == HEDDLE_DEVICE_KIND_NONE) failAloud(CUDA_ERROR_NO_DEVICE, choice().problem);
     void* function = choice().kind == HEDDLE_DEVICE_KIND_GPU ? gpuFunction("cuInit") : cpuFunction("cuInit");
     CUresult status = reinterpret_cast<decltype(&cuInit)>(function)(0);

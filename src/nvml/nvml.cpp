@@ -57,6 +57,17 @@ unsigned attribute(nvmlDevice_t device, CUdevice_attribute which) {
   return value;
 }
 
+// One serves for all the CPU devices, since they share their memory.
+CUcontext ownContext() {
+  static CUcontext context = [] {
+    CUcontext made = nullptr;
+    check(cuCtxCreate(&made, 0, 0));
+    check(cuCtxPopCurrent(nullptr));
+    return made;
+  }();
+  return context;
+}
+
 // What is not defined here is a sensor.
 struct CpuDevices {
   static void nvmlInit_v2() {
@@ -113,10 +124,10 @@ struct CpuDevices {
 
   static void nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t* memory) {
     size_t freeBytes = 0, totalBytes = 0;
-    CUcontext context = nullptr;
-    check(cuCtxCreate(&context, 0, indexOf(device)));
+    indexOf(device);
+    check(cuCtxPushCurrent(ownContext()));
     CUresult result = cuMemGetInfo(&freeBytes, &totalBytes);
-    check(cuCtxDestroy(context));
+    check(cuCtxPopCurrent(nullptr));
     check(result);
     at(memory) = {totalBytes, freeBytes, totalBytes - freeBytes};
   }

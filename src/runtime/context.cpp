@@ -7,9 +7,16 @@
 
 #include "runtime/arrays.h"
 #include "runtime/modules.h"
+#include "support/fork.h"
 
 namespace heddle::runtime {
 namespace {
+
+std::atomic<bool> initialized;
+
+void refuseForkedChild() {
+  if (isForkedChild) throw Failure(cudaErrorInitializationError, kForkedChildReason);
+}
 
 struct Devices {
   Devices() {
@@ -18,11 +25,17 @@ struct Devices {
     if (result == CUDA_SUCCESS) result = cuDeviceGetCount(&count);
     if (result != CUDA_SUCCESS) failure = driverFailure(result);
     primary.resize(count);
+    initialized = true;
+  }
+
+  std::unique_lock<std::mutex> lock() {
+    refuseForkedChild();
+    return std::unique_lock(mutex);
   }
 
   // The device whose primary context this is or was: a reset keeps the handle.
   std::optional<int> ownerOf(CUcontext context) {
-    std::lock_guard lock(mutex);
+    auto held = lock();
     for (size_t device = 0; context && device < primary.size(); device++)
       if (primary[device] == context) return static_cast<int>(device);
     return {};
@@ -38,11 +51,16 @@ Devices& devices() {
   return instance;
 }
 
-std::atomic<uint64_t> resets;
+std::atomic<uint64_t> epoch;
 
 }  // namespace
 
+// As in CUDA, a forked child can still count the devices, unless its parent was only starting to.
 void initializeDriver() {
+  if (!initialized) {
+    watchForks();
+    refuseForkedChild();
+  }
   if (devices().failure) throw Failure(*devices().failure);
 }
 
@@ -56,7 +74,7 @@ void checkDevice(int device) {
 
 CUcontext primaryContext(int device) {
   checkDevice(device);
-  std::lock_guard lock(devices().mutex);
+  auto held = devices().lock();
   CUcontext& context = devices().primary[device];
   unsigned flags = 0;
   int active = 0;
@@ -79,13 +97,13 @@ CUcontext currentContext() {
 void bindContext() {
   initializeDriver();
   ThreadState& thread = thisThread;
-  uint64_t resetsNow = resetCount();
-  if (thread.resetsSeen == resetsNow && cuCtxGetId(nullptr, &thread.context) == CUDA_SUCCESS) return;
+  uint64_t now = cacheEpoch();
+  if (thread.epochSeen == now && cuCtxGetId(nullptr, &thread.context) == CUDA_SUCCESS) return;
 
   CUcontext context = currentContext();
   std::optional<int> owner = devices().ownerOf(context);
   if (!context || owner) selectDevice(owner.value_or(thread.device));
-  thread.resetsSeen = resetsNow;
+  thread.epochSeen = now;
   check(cuCtxGetId(nullptr, &thread.context));
 }
 
@@ -109,7 +127,7 @@ void resetDevice() {
   int device = currentDevice();
   CUcontext primary = nullptr;
   {
-    std::lock_guard lock(devices().mutex);
+    auto held = devices().lock();
     primary = devices().primary[device];
   }
   unsigned long long id = 0;
@@ -119,9 +137,11 @@ void resetDevice() {
   }
   check(cuDevicePrimaryCtxReset_v2(device));
   thisThread.device = device;
-  resets++;
+  expireCaches();
 }
 
-uint64_t resetCount() { return resets.load(std::memory_order_acquire); }
+uint64_t cacheEpoch() { return epoch.load(std::memory_order_acquire); }
+
+void expireCaches() { ++epoch; }
 
 }  // namespace heddle::runtime

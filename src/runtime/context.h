@@ -24,7 +24,9 @@ void resetDevice();
 CUcontext currentContext();
 int currentDeviceAttribute(cudaDeviceAttr attribute);
 
-// How often resetDevice() has run. Whatever is cached across calls must not outlive a change.
-uint64_t resetCount();
+// Changes when a device is reset or a shared object unloaded. Whatever is cached across calls must not
+// outlive that.
+uint64_t cacheEpoch();
+void expireCaches();
 
 }  // namespace heddle::runtime

@@ -25,7 +25,9 @@ CUresult submit(Queue queue, Blocking blocking, Async async, Arguments... argume
   return result == CUDA_SUCCESS ? cuStreamSynchronize(CU_STREAM_PER_THREAD) : result;
 }
 
-size_t span(size_t pitch, size_t width, size_t height) { return pitch * (height - 1) + width; }
+size_t span(size_t pitch, size_t width, size_t height) {
+  return std::min(product(pitch, height - 1), SIZE_MAX - width) + width;
+}
 
 void copy2D(const Place& to, const Place& from, size_t width, size_t height, cudaMemcpyKind kind,
             Queue queue) {
@@ -174,8 +176,13 @@ void fill3D(cudaPitchedPtr to, int value, cudaExtent extent, Queue queue) {
   if (isEmpty(extent)) return;
   if (extent.depth > 1 && extent.height > to.ysize)
     throw Failure(cudaErrorInvalidValue, "{} rows do not fit slices of {}", extent.height, to.ysize);
+  if (extent.depth > 1 && extent.width > to.pitch)
+    throw Failure(cudaErrorInvalidValue, "a row of {} bytes does not fit a pitch of {}", extent.width,
+                  to.pitch);
+  if (product(product(to.pitch, to.ysize), extent.depth - 1) > PTRDIFF_MAX)
+    throw Failure(cudaErrorInvalidValue, "{} slices of {} rows do not fit in memory", extent.depth, to.ysize);
   if (extent.height == to.ysize)
-    return fill(to.ptr, to.pitch, value, extent.width, extent.height * extent.depth, queue);
+    return fill(to.ptr, to.pitch, value, extent.width, product(extent.height, extent.depth), queue);
   for (size_t slice = 0; slice < extent.depth; slice++)
     fill(static_cast<char*>(to.ptr) + slice * to.pitch * to.ysize, to.pitch, value, extent.width,
          extent.height, queue);

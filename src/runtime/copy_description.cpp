@@ -44,7 +44,7 @@ Place placeOf(cudaArray_t array, const cudaPitchedPtr& memory, cudaPos position,
   Place place(memory.ptr, memory.pitch);
   place.rows = memory.ysize;
   place.array = array;
-  place.xBytes = position.x * (array ? shapeOf(array).elementBytes : 1);
+  place.xBytes = product(position.x, array ? shapeOf(array).elementBytes : 1);
   place.y = position.y;
   place.z = position.z;
   return place;
@@ -121,7 +121,7 @@ CUDA_MEMCPY3D describeCopy(const cudaMemcpy3DParms* parameters) {
   const cudaMemcpy3DParms& p = required(parameters, "the parameters");
   return describeCopy(placeOf(p.dstArray, p.dstPtr, p.dstPos, "destination"),
                       placeOf(p.srcArray, p.srcPtr, p.srcPos, "source"),
-                      {p.extent.width * unitBytes(p), p.extent.height, p.extent.depth}, p.kind);
+                      {product(p.extent.width, unitBytes(p)), p.extent.height, p.extent.depth}, p.kind);
 }
 
 cudaMemcpy3DParms parametersOf(const CUDA_MEMCPY3D& copy) {

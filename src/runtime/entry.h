@@ -48,6 +48,12 @@ T& required(T* pointer, const char* name) {
   return *pointer;
 }
 
+// Saturates, so that a size which would wrap around is refused as too large.
+inline size_t product(size_t a, size_t b) {
+  size_t result = 0;
+  return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
+}
+
 template <class A, class B>
 concept PointeesDiffer = sizeof(std::remove_pointer_t<A>) != sizeof(std::remove_pointer_t<B>);
 

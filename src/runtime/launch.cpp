@@ -71,7 +71,7 @@ Kernel prepareKernel(const void* func) {
 
 CUlaunchConfig driverConfig(const cudaLaunchConfig_t& config) {
   dim3 grid = config.gridDim, block = config.blockDim;
-  auto sharedBytes = static_cast<unsigned>(config.dynamicSmemBytes);
+  auto sharedBytes = static_cast<unsigned>(std::min<size_t>(config.dynamicSmemBytes, UINT32_MAX));
   return {grid.x,
           grid.y,
           grid.z,

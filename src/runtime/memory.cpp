@@ -17,11 +17,6 @@ void allocate(cudaMemoryType type, Function function, void** pointer, size_t byt
   if (CUresult result = forward(function, pointer, bytes, rest...)) explainAllocation(result, bytes, type);
 }
 
-size_t product(size_t a, size_t b) {
-  size_t result = 0;
-  return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
-}
-
 void allocateRows(void*& pointer, size_t& pitch, size_t width, size_t rows) {
   pointer = nullptr;
   pitch = 0;

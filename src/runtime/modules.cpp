@@ -8,22 +8,21 @@
 
 #include <atomic>
 #include <cstring>
-#include <list>
-#include <memory>
 #include <shared_mutex>
 #include <unordered_map>
 
 #include "runtime/context.h"
 #include "support/container.h"
+#include "support/fork.h"
 
 namespace heddle::runtime {
 namespace {
 
 struct Registry {
   std::shared_mutex mutex;
-  std::list<Module> modules;
+  std::unordered_map<const Module*, std::shared_ptr<Module>> modules;
   // Every object that instantiates a kernel template registers the same address. Any one of them serves.
-  std::unordered_multimap<const void*, Symbol> symbols;
+  std::unordered_multimap<const void*, Symbol*> symbols;
 
   // Those of unloaded shared objects. They are unloaded later, because this may be happening during exit.
   std::multimap<unsigned long long, CUmodule> retired;
@@ -41,11 +40,15 @@ const void* objectHolding(const void* address) {
   return dladdr(address, &info) ? info.dli_fbase : nullptr;
 }
 
-void unloadRetired() {
+std::vector<CUmodule> takeRetired(unsigned long long context) {
   std::lock_guard lock(registry().retiredMutex);
-  auto [first, last] = registry().retired.equal_range(thisThread.context);
-  for (auto module = first; module != last; ++module) cuModuleUnload(module->second);
-  registry().retired.erase(first, last);
+  std::vector<CUmodule> modules;
+  while (auto entry = registry().retired.extract(context)) modules.push_back(entry.mapped());
+  return modules;
+}
+
+std::shared_ptr<Symbol> share(Symbol* symbol) {
+  return symbol ? std::shared_ptr<Symbol>(symbol->module->shared_from_this(), symbol) : nullptr;
 }
 
 // The device code of separately compiled objects as one container, which the driver links when it loads it.
@@ -70,7 +73,7 @@ CUmodule load(Module& module) {
   if (instance.failure) throw Failure(*instance.failure);
   if (instance.handle) return instance.handle;
 
-  unloadRetired();
+  for (CUmodule retired : takeRetired(thisThread.context)) cuModuleUnload(retired);
   CUmodule handle = nullptr;
   std::string joined = module.containers.size() > 1 ? joinContainers(module.containers) : "";
   if (CUresult result = heddleLoadModule(&handle, joined.empty() ? module.containers[0] : joined.data())) {
@@ -83,55 +86,55 @@ CUmodule load(Module& module) {
 
 // A loaded symbol in the current context, by what the driver calls it.
 template <class Matches>
-Symbol* findLoaded(Matches matches) {
+std::shared_ptr<Symbol> findLoaded(Matches matches) {
   std::shared_lock registryLock(registry().mutex);
   for (auto& [host, symbol] : registry().symbols) {
-    std::lock_guard lock(symbol.module->mutex);
-    auto instance = symbol.instances.find(thisThread.context);
-    if (instance != symbol.instances.end() && matches(instance->second)) return &symbol;
+    std::lock_guard lock(symbol->module->mutex);
+    auto instance = symbol->instances.find(thisThread.context);
+    if (instance != symbol->instances.end() && matches(instance->second)) return share(symbol);
   }
   return nullptr;
 }
 
-Symbol* findLoaded(CUfunction function) {
+std::shared_ptr<Symbol> findLoaded(CUfunction function) {
   return findLoaded([&](const Symbol::Instance& instance) { return instance.function == function; });
 }
 
 void add(void** handle, Symbol::Kind kind, const void* host, const char* name, bool readsNormalized = false) {
+  if (isForkedChild) return;
   auto* module = reinterpret_cast<Module*>(handle);
   std::lock_guard lock(registry().mutex);
-  Symbol& symbol =
-      registry().symbols.emplace(host, Symbol{kind, module, host, name, readsNormalized})->second;
-  module->symbols.push_back(&symbol);
+  Symbol& symbol = module->symbols.emplace_back(Symbol{kind, module, host, name, readsNormalized});
+  registry().symbols.emplace(host, &symbol);
   if (kind == Symbol::Kind::Texture) module->textures.push_back(&symbol);
 }
 
 }  // namespace
 
-Symbol* findSymbol(const void* host, Symbol::Kind kind) {
+std::shared_ptr<Symbol> findSymbol(const void* host, Symbol::Kind kind) {
   std::shared_lock lock(registry().mutex);
   auto found = registry().symbols.find(host);
-  return found != registry().symbols.end() && found->second.kind == kind ? &found->second : nullptr;
+  return found != registry().symbols.end() && found->second->kind == kind ? share(found->second) : nullptr;
 }
 
-Symbol* findSymbolOrName(const void* hostOrName, Symbol::Kind kind) {
-  if (Symbol* symbol = findSymbol(hostOrName, kind)) return symbol;
+std::shared_ptr<Symbol> findSymbolOrName(const void* hostOrName, Symbol::Kind kind) {
+  if (auto symbol = findSymbol(hostOrName, kind)) return symbol;
   // Only what lies in a loaded object is sure to be readable.
   if (!objectHolding(hostOrName)) return nullptr;
   Symbol* named = nullptr;
   std::shared_lock lock(registry().mutex);
   for (auto& [host, symbol] : registry().symbols) {
-    if (symbol.kind != kind ||
-        std::strcmp(demangled(symbol.name).c_str(), static_cast<const char*>(hostOrName)) != 0)
+    if (symbol->kind != kind ||
+        std::strcmp(demangled(symbol->name).c_str(), static_cast<const char*>(hostOrName)) != 0)
       continue;
     if (named && named->host != host) return nullptr;  // several files have their own
-    named = &symbol;
+    named = symbol;
   }
   static std::atomic<bool> warned;
   if (named && !warned.exchange(true))
     warnNotPortable(format("the symbol `{}` was given by its name in quotes", demangled(named->name)),
                     "Heddle looks the name up", "remove the quotes");
-  return named;
+  return share(named);
 }
 
 Symbol::Instance& instanceOf(Symbol& symbol) {
@@ -162,7 +165,7 @@ Symbol::Instance& instanceOf(Symbol& symbol) {
 }
 
 Kernel findKernel(const void* func) {
-  if (Symbol* symbol = findSymbol(func, Symbol::Kind::Kernel)) {
+  if (auto symbol = findSymbol(func, Symbol::Kind::Kernel)) {
     std::lock_guard lock(symbol->module->mutex);
     return {instanceOf(*symbol).function, symbol};
   }
@@ -171,18 +174,18 @@ Kernel findKernel(const void* func) {
     throw Failure(func ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction,
                   "{} is not the address of a __global__ function", func);
   auto function = convert<CUfunction>(func);
-  if (Symbol* symbol = findLoaded(function)) return {function, symbol};
+  if (auto symbol = findLoaded(function)) return {function, symbol};
   CUfunction ofKernel = nullptr;
   return {forward(cuKernelGetFunction, &ofKernel, func) == CUDA_SUCCESS ? ofKernel : function, nullptr};
 }
 
 const void* hostAddressOf(CUfunction function) {
-  Symbol* symbol = findLoaded(function);
+  auto symbol = findLoaded(function);
   return symbol ? symbol->host : function;
 }
 
 Variable findVariable(const void* host) {
-  Symbol* symbol = findSymbolOrName(host, Symbol::Kind::Variable);
+  auto symbol = findSymbolOrName(host, Symbol::Kind::Variable);
   // Host code knows a __managed__ variable by its real address.
   if (!symbol && host && !objectHolding(host))
     symbol = findLoaded([&](const Symbol::Instance& instance) {
@@ -216,15 +219,17 @@ std::string demangled(const char* name) {
 
 void forgetModulesIn(unsigned long long context) {
   std::shared_lock registryLock(registry().mutex);
-  for (Module& module : registry().modules) {
-    std::lock_guard lock(module.mutex);
-    module.instances.erase(context);
-    for (Symbol* symbol : module.symbols) symbol->instances.erase(context);
+  for (auto& [address, module] : registry().modules) {
+    std::lock_guard lock(module->mutex);
+    module->instances.erase(context);
+    for (Symbol& symbol : module->symbols) symbol.instances.erase(context);
   }
+  takeRetired(context);
 }
 
 }  // namespace heddle::runtime
 
+using heddle::isForkedChild;
 using namespace heddle::runtime;
 
 // The calls of each object's constructor, as clang emits them.
@@ -236,10 +241,13 @@ struct Wrapper {
 };
 
 void** __cudaRegisterFatBinary(const Wrapper* wrapper) {
+  // A forked child can use no device code, and the registry may be locked for good.
+  if (isForkedChild) return reinterpret_cast<void**>(new Module);
+  auto module = std::make_shared<Module>();
+  module->containers = {wrapper->container};
   std::lock_guard lock(registry().mutex);
-  Module& module = registry().modules.emplace_back();
-  module.containers = {wrapper->container};
-  return reinterpret_cast<void**>(&module);
+  registry().modules.emplace(module.get(), module);
+  return reinterpret_cast<void**>(module.get());
 }
 
 // Loading waits for the first use, so the end of a module's list calls for nothing.
@@ -268,17 +276,19 @@ void __cudaUnregisterFatBinary(void** handle) {
   auto* module = reinterpret_cast<Module*>(handle);
   // The program itself is never unmapped, and destructors that have yet to run may launch its kernels.
   static const void* program = objectHolding(convert<const void*>(getauxval(AT_PHDR)));
-  if (objectHolding(module->containers[0]) == program) return;
+  if (isForkedChild || objectHolding(module->containers[0]) == program) return;
 
-  std::scoped_lock lock(registry().mutex, registry().retiredMutex);
-  for (auto& [context, instance] : module->instances)
-    if (instance.handle) registry().retired.emplace(context, instance.handle);
-  for (Symbol* symbol : module->symbols) {
-    auto entry = registry().symbols.equal_range(symbol->host).first;
-    while (&entry->second != symbol) ++entry;
+  std::lock_guard lock(registry().mutex);
+  for (const Symbol& symbol : module->symbols) {
+    auto entry = registry().symbols.equal_range(symbol.host).first;
+    while (entry->second != &symbol) ++entry;
     registry().symbols.erase(entry);
   }
-  registry().modules.remove_if([&](const Module& other) { return &other == module; });
+  auto removed = registry().modules.extract(module);
+  std::scoped_lock instancesLock(module->mutex, registry().retiredMutex);
+  for (auto& [context, instance] : module->instances)
+    if (instance.handle) registry().retired.emplace(context, instance.handle);
+  expireCaches();
 }
 
 // Separately compiled objects have no constructor of their own. The linker gathers one of these from each.
@@ -303,16 +313,16 @@ void* __heddleManagedAddress(void* shadow) {
   // Host loops come here for every element.
   struct Known {
     void *shadow, *address;
-    uint64_t resets;
+    uint64_t epoch;
     int device;
   };
   constexpr size_t kSlots = 13;
   static constinit thread_local Known cache[kSlots] = {};
   Known& known = cache[convert<uintptr_t>(shadow) % kSlots];
-  if (known.shadow == shadow && known.resets == resetCount() && known.device == thisThread.device)
+  if (known.shadow == shadow && known.epoch == cacheEpoch() && known.device == thisThread.device)
     return known.address;
 
-  auto find = [&] { known = {shadow, findVariable(shadow).address, resetCount(), thisThread.device}; };
+  auto find = [&] { known = {shadow, findVariable(shadow).address, cacheEpoch(), thisThread.device}; };
   return watchedEntry(find, "access to a __managed__ variable") == cudaSuccess ? known.address : shadow;
 }
 

@@ -2,7 +2,9 @@
 // of its symbols is first used there.
 #pragma once
 
+#include <list>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -13,14 +15,15 @@ namespace heddle::runtime {
 
 struct Symbol;
 
-struct Module {
+// Calls in progress share in it, since another thread may exit, which unregisters it.
+struct Module : std::enable_shared_from_this<Module> {
   struct Instance {
     CUmodule handle = nullptr;
     std::optional<Failure> failure;  // kept, so that code that cannot load is compiled only once
   };
 
   std::vector<const void*> containers;  // more than one for separately compiled code
-  std::vector<Symbol*> symbols;
+  std::list<Symbol> symbols;
   std::vector<Symbol*> textures;  // those of `symbols` that are texture references
 
   std::mutex mutex;                                  // guards the instances, its symbols' too
@@ -57,17 +60,17 @@ struct Symbol {
 };
 
 // Null if no symbol of that kind has that address.
-Symbol* findSymbol(const void* host, Symbol::Kind kind);
+std::shared_ptr<Symbol> findSymbol(const void* host, Symbol::Kind kind);
 
 // Also takes a string literal that holds the symbol's name, as CUDA did before version 5, and warns of that.
-Symbol* findSymbolOrName(const void* hostOrName, Symbol::Kind kind);
+std::shared_ptr<Symbol> findSymbolOrName(const void* hostOrName, Symbol::Kind kind);
 
 // In the current context. The caller holds the module's mutex.
 Symbol::Instance& instanceOf(Symbol& symbol);
 
 struct Kernel {
   CUfunction function;
-  Symbol* symbol;  // null for a kernel of a library that the program loaded itself
+  std::shared_ptr<Symbol> symbol;  // null for a kernel of a library that the program loaded itself
 };
 
 // `func` is a __global__ function's address, a cudaKernel_t or a cudaFunction_t.

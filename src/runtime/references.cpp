@@ -12,13 +12,13 @@
 namespace heddle::runtime {
 namespace {
 
-Symbol& textureSymbol(const void* host) {
-  if (Symbol* symbol = findSymbolOrName(host, Symbol::Kind::Texture)) return *symbol;
+std::shared_ptr<Symbol> textureSymbol(const void* host) {
+  if (auto symbol = findSymbolOrName(host, Symbol::Kind::Texture)) return symbol;
   throw Failure(cudaErrorInvalidTexture, "the texture is not a texture<> variable at file scope");
 }
 
-Symbol& surfaceSymbol(const void* host) {
-  if (Symbol* symbol = findSymbolOrName(host, Symbol::Kind::Surface)) return *symbol;
+std::shared_ptr<Symbol> surfaceSymbol(const void* host) {
+  if (auto symbol = findSymbolOrName(host, Symbol::Kind::Surface)) return symbol;
   throw Failure(cudaErrorInvalidSurface, "the surface is not a surface<> variable at file scope");
 }
 
@@ -48,16 +48,16 @@ void applySettings(const Symbol& symbol, CUtexref texture, Symbol::TextureBindin
 // `attach` points the driver's reference at the texels.
 template <class Attach>
 void bind(const textureReference* host, Symbol::TextureBinding binding, Attach attach) {
-  Symbol& symbol = textureSymbol(host);
+  auto symbol = textureSymbol(host);
   TexelFormat texel = texelFormat(binding.format);
-  std::lock_guard lock(symbol.module->mutex);
-  Symbol::Instance& instance = instanceOf(symbol);
+  std::lock_guard lock(symbol->module->mutex);
+  Symbol::Instance& instance = instanceOf(*symbol);
   instance.binding.reset();
   if (instance.texture) {
     check(cuTexRefSetFormat(instance.texture, texel.format, texel.channels));
     check(attach(instance.texture, texel));
   }
-  applySettings(symbol, instance.texture, binding);
+  applySettings(*symbol, instance.texture, binding);
   instance.binding = binding;
 }
 
@@ -144,9 +144,9 @@ cudaError_t cudaBindTextureToMipmappedArray(const textureReference* texref,
 
 cudaError_t cudaUnbindTexture(const textureReference* texref) {
   return entry([&] {
-    Symbol& symbol = textureSymbol(texref);
-    std::lock_guard lock(symbol.module->mutex);
-    Symbol::Instance& instance = instanceOf(symbol);
+    auto symbol = textureSymbol(texref);
+    std::lock_guard lock(symbol->module->mutex);
+    Symbol::Instance& instance = instanceOf(*symbol);
     size_t none = 0;
     if (instance.binding && instance.texture) check(cuTexRefSetAddress_v2(&none, instance.texture, 0, 0));
     instance.binding.reset();
@@ -155,32 +155,33 @@ cudaError_t cudaUnbindTexture(const textureReference* texref) {
 
 cudaError_t cudaGetTextureAlignmentOffset(size_t* offset, const textureReference* texref) {
   return entry([&] {
-    Symbol& symbol = textureSymbol(texref);
-    std::lock_guard lock(symbol.module->mutex);
-    const auto& binding = instanceOf(symbol).binding;
+    auto symbol = textureSymbol(texref);
+    std::lock_guard lock(symbol->module->mutex);
+    const auto& binding = instanceOf(*symbol).binding;
     if (!binding) throw Failure(cudaErrorInvalidTextureBinding, "the texture is not bound");
     required(offset, "offset") = binding->offset;
   });
 }
 
 cudaError_t cudaGetTextureReference(const textureReference** texref, const void* symbol) {
-  return entry(
-      [&] { required(texref, "texref") = static_cast<const textureReference*>(textureSymbol(symbol).host); });
+  return entry([&] {
+    required(texref, "texref") = static_cast<const textureReference*>(textureSymbol(symbol)->host);
+  });
 }
 
 cudaError_t cudaBindSurfaceToArray(const surfaceReference* surfref, cudaArray_const_t array,
                                    const cudaChannelFormatDesc* desc) {
   return watchedEntry([&] {
-    Symbol& symbol = surfaceSymbol(surfref);
+    auto symbol = surfaceSymbol(surfref);
     matchingFormat(shapeOf(array), desc);
-    std::lock_guard lock(symbol.module->mutex);
-    CUsurfref surface = instanceOf(symbol).surface;
+    std::lock_guard lock(symbol->module->mutex);
+    CUsurfref surface = instanceOf(*symbol).surface;
     return surface ? forward(cuSurfRefSetArray, surface, array, 0U) : CUDA_SUCCESS;
   });
 }
 
 cudaError_t cudaGetSurfaceReference(const surfaceReference** surfref, const void* symbol) {
   return entry([&] {
-    required(surfref, "surfref") = static_cast<const surfaceReference*>(surfaceSymbol(symbol).host);
+    required(surfref, "surfref") = static_cast<const surfaceReference*>(surfaceSymbol(symbol)->host);
   });
 }

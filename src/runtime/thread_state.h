@@ -11,7 +11,7 @@ struct ThreadState {
   cudaError_t lastError = cudaSuccess;
   int device = 0;                  // whose primary context is bound when none is current
   unsigned long long context = 0;  // the id of the current context, during an entry
-  uint64_t resetsSeen = 0;
+  uint64_t epochSeen = 0;
   bool ownDefaultStream = false;  // during a call of a _ptsz twin
 };
 

@@ -14,6 +14,8 @@ TEST_F(Driver, DescribesTheDevice) {
   EXPECT_EQ(value, major);
   OK(cuDeviceGetAttribute(&value, CU_DEVICE_ATTRIBUTE_WARP_SIZE, device));
   EXPECT_EQ(value, 32);
+  OK(cuDeviceGetAttribute(&value, CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED, device));
+  EXPECT_EQ(value, major >= 9);
   FAILS(INVALID_VALUE, cuDeviceGetAttribute(&value, static_cast<CUdevice_attribute>(0), device));
 
   char name[64] = "", busId[32];

@@ -72,6 +72,19 @@ TEST_F(Graphs, ClonesAndChildrenAreCopies) {
   EXPECT_EQ(run(instantiate(graph)), 123);
 }
 
+TEST_F(Graphs, AnEdgeIsRemovedFromBothItsEnds) {
+  CUgraphNode root = addDigit(graph, 1), left = addDigit(graph, 2, {root}),
+              right = addDigit(graph, 3, {root, left});
+  OK(cuGraphRemoveDependencies(graph, &root, &right, 1));
+  FAILS(INVALID_VALUE, cuGraphRemoveDependencies(graph, &root, &right, 1));
+  OK(cuGraphRemoveDependencies(graph, &root, &left, 1));
+  size_t count = 9;
+  OK(cuGraphNodeGetDependentNodes(root, nullptr, &count));
+  EXPECT_EQ(count, 0u);
+  OK(cuGraphAddDependencies(graph, &right, &root, 1));
+  EXPECT_EQ(run(instantiate(graph)), 231);
+}
+
 TEST_F(Graphs, AnUpdateLeavesQueuedLaunchesAlone) {
   CUgraphNode node = addDigit(graph, 1);
   CUgraphExec exec = instantiate(graph);

@@ -64,6 +64,36 @@ TEST_F(Modules, BadPtxIsExplainedInTheLog) {
         cuModuleLoadDataEx(&module, (kPtxHeader + ".entry k() { frobnicate; }").c_str(), 2, options, values));
   EXPECT_NE(std::string(log).find("frobnicate"), std::string::npos) << log;
   FAILS(INVALID_IMAGE, cuModuleLoadData(&module, "neither one thing nor another"));
+  std::string path = save(std::string("\xff\xfe.\0v\0e\0r\0", 10));
+  FAILS(INVALID_IMAGE, cuModuleLoad(&module, path.c_str()));
+  EXPECT_NE(std::string(heddleTakeFailureReason(nullptr)).find("UTF-16"), std::string::npos);
+  std::filesystem::remove(path);
+}
+
+TEST_F(Modules, MachineCodeAndNoiseAreRefused) {
+  CPU_ONLY();
+  CUlibrary library = nullptr;
+  CUlinkState linker = nullptr;
+  OK(cuLinkCreate(0, nullptr, nullptr, &linker));
+  // The first bytes of a cubin, of NVIDIA's fatbin and of its wrapper, and then of nothing in particular.
+  for (std::string image : {"\177ELF\2\1\1\x41", "\x50\xed\x55\xba\1", "\xb1\x43\x62\x46\1", "\x93"}) {
+    bool isCode = image.size() > 1;
+    for (unsigned state = 1; image.size() < 4096;)
+      image += static_cast<char>((state = state * 1664525 + 1013904223) >> 24);
+    CUresult refusal = isCode ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_ERROR_INVALID_IMAGE;
+    std::string path = save(image);
+    EXPECT_EQ(cuModuleLoad(&module, path.c_str()), refusal);
+    EXPECT_NE(std::string(heddleTakeFailureReason(nullptr)).find("PTX"), std::string::npos);
+    EXPECT_EQ(cuModuleLoadFatBinary(&module, image.data()), refusal);
+    EXPECT_EQ(cuLibraryLoadData(&library, image.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), refusal);
+    if (isCode)
+      FAILS(NO_BINARY_FOR_GPU, cuLinkAddFile(linker, CU_JIT_INPUT_CUBIN, path.c_str(), 0, nullptr, nullptr));
+    std::filesystem::remove(path);
+  }
+  FAILS(OUT_OF_MEMORY, cuLinkAddData(linker, CU_JIT_INPUT_PTX, &library, SIZE_MAX, "", 0, nullptr, nullptr));
+  CUdeviceptr v = upload({1});
+  OK(affine(v, 2, 1));
+  EXPECT_EQ(download(v, 1), Ints{3});
 }
 
 TEST_F(Modules, TheLinkerJoinsDataAndFiles) {

@@ -6,3 +6,5 @@ set_target_properties(heddle_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZ
 heddle_expose_headers(heddle_cpu PRIVATE)
 target_link_libraries(heddle_cpu PRIVATE heddle_cpu_device)
 heddle_toolkit_library(heddle_cpu)
+# See beforeLlvmStarts() in entry.cpp.
+target_link_options(heddle_cpu PRIVATE LINKER:-z,initfirst)

@@ -28,7 +28,7 @@ CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph, const CUgra
     auto nodes = listAt(dependencies, count);
     checkNodes(*resolve<Graph>(graph), nodes);
     Capture::begin(*captured, mode, resolve<Graph>(graph));
-    captured->captured.assign(nodes.begin(), nodes.end());
+    captured->captured.insert(nodes.begin(), nodes.end());
   });
 }
 
@@ -66,10 +66,11 @@ CUresult cuStreamGetCaptureInfo_v3(CUstream stream, CUstreamCaptureStatus* statu
                  : capture->invalidated() ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
                                           : CU_STREAM_CAPTURE_STATUS_ACTIVE;
     if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
+    asked->capturedList.assign(asked->captured.begin(), asked->captured.end());
     asked->capturedEdges.assign(asked->captured.size(), {});
     setIfWanted(id, capture->id);
     setIfWanted(graph, handleOf(*capture->graph));
-    setIfWanted(dependencies, asked->captured.data());
+    setIfWanted(dependencies, asked->capturedList.data());
     setIfWanted(edges, asked->capturedEdges.data());
     setIfWanted(count, asked->captured.size());
   });
@@ -88,12 +89,8 @@ CUresult cuStreamUpdateCaptureDependencies_v2(CUstream stream, CUgraphNode* depe
     require(captured->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is not being captured");
     auto nodes = listAt(dependencies, count);
     checkNodes(*captured->capture->graph, nodes);
-    // The list may be the stream's own.
-    auto updated =
-        flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES ? std::vector<CUgraphNode>() : captured->captured;
-    for (CUgraphNode node : nodes)
-      if (std::ranges::find(updated, node) == updated.end()) updated.push_back(node);
-    captured->captured = std::move(updated);
+    if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) captured->captured.clear();
+    captured->captured.insert(nodes.begin(), nodes.end());
   });
 }
 

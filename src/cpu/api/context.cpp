@@ -38,7 +38,7 @@ void destroy(Context& context) {
   if (!stack.empty() && stack.back() == &context) stack.pop_back();
 }
 
-size_t& limitOf(Context& context, CUlimit limit) {
+std::atomic<size_t>& limitOf(Context& context, CUlimit limit) {
   require(static_cast<size_t>(limit) < context.limits.size(),
           limit < CU_LIMIT_MAX ? CUDA_ERROR_UNSUPPORTED_LIMIT : CUDA_ERROR_INVALID_VALUE,
           "the device has no limit {}", static_cast<int>(limit));
@@ -203,7 +203,7 @@ CUresult cuCtxSynchronize_v2(CUcontext context) {
     Context& waited = Context::live(context);
     Capture::checkWaitFor(waited);
     waited.synchronize();
-    Pool::trimAllToThresholds();
+    Pool::trimAllToThresholds(true);
   });
 }
 
@@ -214,7 +214,7 @@ CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
   return entry([&] {
     Context& context = Context::current();
-    size_t& place = limitOf(context, limit);
+    auto& place = limitOf(context, limit);
     if (limit == CU_LIMIT_STACK_SIZE) {
       requireValue(value <= limits::kStackBytes, "a thread's stack has at most {} bytes",
                    limits::kStackBytes);
@@ -222,8 +222,11 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
     } else if (limit == CU_LIMIT_MALLOC_HEAP_SIZE) {
       value = std::max<size_t>(value, 4 << 20);
       requireValue(!context.heap->inUse(), "the heap's size cannot change once a kernel has used it");
-      require(value <= Charge::limit(Charge::Account::Device), CUDA_ERROR_OUT_OF_MEMORY,
-              "a heap of {} bytes is larger than the device's memory", value);
+      // As on a GPU, a heap that cannot be had becomes one that can.
+      if (uint64_t available = Charge::available(Charge::Account::Device); value > available)
+        value = available / 2;
+    } else if (limit == CU_LIMIT_PRINTF_FIFO_SIZE) {
+      value = std::min(value, limits::kPrintfBytes);
     }
     place = value;
   });

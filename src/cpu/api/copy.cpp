@@ -14,8 +14,6 @@ enum class Call { Blocking, Async };
 
 // Below this, work for an idle stream costs less to do than to queue.
 constexpr size_t kInlineBytes = 32 << 10;
-// Above this, a pageable source is not worth copying twice, and the caller waits.
-constexpr size_t kStagedBytes = 4 << 20;
 
 template <class Transfer>
 bool performInline(Stream& stream, const Transfer& transfer) {
@@ -36,11 +34,7 @@ void queueCopy(const CUDA_MEMCPY3D& description, Call call, CUstream handle = nu
   if (performInline(*stream, copy)) return waits ? flushKernelOutput() : void();
   if (stream->capture) return stream->enqueue(std::move(copy));
 
-  bool borrows = !waits && from == Memory::Pageable;
-  if (borrows && copy.bytes() <= kStagedBytes && !stream->idle()) {
-    copy.stageSource();
-    borrows = false;
-  }
+  bool borrows = !waits && from == Memory::Pageable && (stream->idle() || !copy.stageSource());
   stream->enqueue(std::move(copy));
   if (borrows) await(TaskPtr(stream->last()));
   if (waits || borrows) synchronizeWith(waits ? stream->last() : nullptr, *stream->context);

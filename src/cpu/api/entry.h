@@ -8,11 +8,16 @@
 #include "cpu/device/context.h"
 #include "cpu/device/object.h"
 #include "cpu/exec/observer.h"
+#include "support/fork.h"
 
 namespace heddle::cpu {
 
-// The workers do not survive a fork, and the locks may have been held.
-extern bool isForkedChild;
+// Set when the process has begun to exit.
+extern std::atomic<bool> isExiting;
+
+// Throws if work from before then does not end soon. A GPU refuses all calls from then on, so programs do not
+// expect one, such as a destructor's cudaFree, to wait for an endless kernel.
+void requireEarlierWorkEnded();
 
 // See Wishes::checks.
 void settleForChecker();
@@ -21,9 +26,9 @@ void settleForChecker();
 template <class Body>
 CUresult entry(Body&& body) {
   CUresult status = driver::guard([&] {
-    require(!isForkedChild, CUDA_ERROR_NOT_INITIALIZED,
-            "CUDA was initialized before this process was forked, so the child cannot use it");
+    require(!isForkedChild, CUDA_ERROR_NOT_INITIALIZED, kForkedChildReason);
     std::lock_guard lock(objectMutex);
+    if (isExiting.load(std::memory_order_relaxed)) requireEarlierWorkEnded();
     return body();
   });
   if (isChecked()) settleForChecker();

@@ -70,7 +70,7 @@ CUresult cuEventSynchronize(CUevent event) {
     auto awaited = observed(event);
     Capture::checkUnsafeCall("waiting for an event");
     synchronizeWith(awaited->completion({.context = awaited->context}), *awaited->context);
-    Pool::trimAllToThresholds();
+    Pool::trimAllToThresholds(false);
   });
 }
 

@@ -216,6 +216,7 @@ CUresult cuOccupancyMaxActiveClusters(int* clusters, CUfunction function, const 
     uint64_t size = (shape.cluster.count() ? shape.cluster : kernel->requiredCluster).count();
     require(size > 0, CUDA_ERROR_INVALID_CLUSTER_SIZE,
             "neither the kernel nor the launch has a cluster size");
+    requireValue(shape.block.count() > 0, "the blocks have no threads");
     uint64_t blocks =
         uint64_t{kernel->residentBlocks(shape.block.count(), shape.sharedBytes)} * machine().cores;
     at(clusters) = blocks ? std::max<uint64_t>(blocks / size, 1) : 0;

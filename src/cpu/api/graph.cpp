@@ -4,6 +4,7 @@
 #include "cpu/device/device.h"
 #include "cpu/device/graph_memory.h"
 #include "cpu/device/module.h"
+#include "cpu/device/pruning.h"
 #include "support/files.h"
 
 using namespace heddle;
@@ -12,11 +13,13 @@ using namespace heddle::cpu;
 namespace {
 
 // The API's way to return a list: its length if there is no buffer, or else what fits, padded with nulls.
-void answerList(const std::vector<Node::Edge>& list, CUgraphNode* nodes, CUgraphEdgeData* edges,
-                size_t* count) {
+template <class Edges>
+void answerList(const Edges& list, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count) {
+  auto next = list.begin();
   for (size_t i = 0; nodes && i < at(count); ++i) {
-    nodes[i] = i < list.size() ? handleOf(*list[i].node) : nullptr;
-    if (edges) edges[i] = i < list.size() ? list[i].data : CUgraphEdgeData{};
+    Node::Edge edge = next == list.end() ? Node::Edge{} : *next++;
+    nodes[i] = edge.node ? handleOf(*edge.node) : nullptr;
+    if (edges) edges[i] = edge.data;
   }
   at(count) = nodes ? std::min(*count, list.size()) : list.size();
 }
@@ -49,6 +52,13 @@ void releaseUserObject(UserObject& object, unsigned count) {
                object.references);
   object.references -= count;
   if (object.references == 0) object.held.reset();
+}
+
+// A worker may drop the last reference, and cannot remove the handle.
+bool forgetIfDestroyed(const std::shared_ptr<UserObject>& object) {
+  if (!object->resource.expired()) return false;
+  removeHandle(*object);
+  return true;
 }
 
 std::shared_ptr<void> resourceOf(const UserObject& object) {
@@ -175,10 +185,9 @@ CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType* type) {
 
 CUresult cuGraphNodeFindInClone(CUgraphNode* node, CUgraphNode original, CUgraph clone) {
   return entry([&] {
-    const auto& nodes = resolve<Graph>(clone)->nodes;
-    auto found = std::ranges::find(nodes, resolve<Node>(original)->id, &Node::original);
-    requireValue(found != nodes.end(), "the graph has no clone of that node");
-    at(node) = handleOf(**found);
+    auto found = resolve<Graph>(clone)->cloneOf(*resolve<Node>(original));
+    requireValue(found != nullptr, "the graph has no clone of that node");
+    at(node) = handleOf(*found);
   });
 }
 
@@ -195,9 +204,11 @@ CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* handle, CUgrap
     requireFlags(flags, CU_GRAPH_COND_ASSIGN_DEFAULT);
     Context::current(context);
     CUgraphConditionalHandle& result = at(handle);
-    Condition& condition = *resolve<Graph>(graph)->conditions.emplace_back(std::make_shared<Condition>());
-    if (flags) condition.initial = defaultValue;
-    result = addressOf(&condition.value);
+    auto& conditions = resolve<Graph>(graph)->conditions;
+    auto condition = std::make_shared<Condition>();
+    if (flags) condition->initial = defaultValue;
+    result = addressOf(&condition->value);
+    conditions.emplace(result, condition);
   });
 }
 
@@ -235,6 +246,8 @@ CUresult cuUserObjectCreate(CUuserObject* object, void* pointer, CUhostFn destro
         destroy && references > 0 && flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC,
         "a user object needs a destructor, a reference, and the flag for no destructor synchronization");
     auto made = create<UserObject>();
+    static auto& all = *new std::vector<std::shared_ptr<UserObject>>;
+    appendPruning(all, made, forgetIfDestroyed);
     made->resource = made->held = releasedByWorker(pointer, destroy);
     made->references = references;
     result = handleOf(*made);

@@ -64,7 +64,8 @@ CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
     auto ordered = Stream::named(stream);
     ordered->forbidCapture("launching a graph");
     ordered->enqueueTasks([&](const Origin& origin, auto after) { return launched->launch(origin, after); });
-    ordered->throttle();
+    // A large graph counts as several launches, since each of its nodes becomes a task.
+    ordered->throttle(1 + launched->plan.steps.size() / 64);
   });
 }
 

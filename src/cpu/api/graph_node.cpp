@@ -4,6 +4,7 @@
 #include "cpu/api/entry.h"
 #include "cpu/device/event.h"
 #include "cpu/device/graph_memory.h"
+#include "cpu/device/limits.h"
 #include "cpu/device/module.h"
 #include "cpu/device/plan.h"
 
@@ -67,17 +68,17 @@ void replace(Operation& old, Operation fresh) {
 
 std::shared_ptr<Condition> conditionNamed(const Graph* graph, CUgraphConditionalHandle handle) {
   for (; graph; graph = graph->parent)
-    for (const auto& condition : graph->conditions)
-      if (addressOf(&condition->value) == handle) return condition;
+    if (auto found = graph->conditions.find(handle); found != graph->conditions.end()) return found->second;
   throw Failure(CUDA_ERROR_INVALID_VALUE, "the conditional handle is not this graph's");
 }
 
 Node& addConditional(Graph& graph, std::span<const CUgraphNode> after, const CUgraphEdgeData* edges,
                      CUDA_CONDITIONAL_NODE_PARAMS& p) {
   requireAtMost(p.type, CU_GRAPH_COND_TYPE_SWITCH, "type of conditional");
-  requireValue(p.size > 0 && (p.type == CU_GRAPH_COND_TYPE_SWITCH ||
-                              p.size <= (p.type == CU_GRAPH_COND_TYPE_IF ? 2 : 1)),
-               "that type of conditional cannot have {} bodies", p.size);
+  unsigned most = p.type == CU_GRAPH_COND_TYPE_SWITCH ? limits::kSwitchBodies
+                  : p.type == CU_GRAPH_COND_TYPE_IF   ? 2
+                                                      : 1;
+  requireValue(p.size > 0 && p.size <= most, "that type of conditional cannot have {} bodies", p.size);
   auto condition = conditionNamed(&graph, p.handle);
   requireValue(!condition->used, "the conditional handle belongs to another node");
   Node& node = graph.add(Conditional{p.type, condition}, after, edges);

@@ -10,8 +10,6 @@ using namespace heddle::cpu;
 
 namespace {
 
-constexpr size_t kPageBytes = 4096;
-
 CUmemLocation locationOf(CUdevice device) {
   return device == CU_DEVICE_CPU ? CUmemLocation{CU_MEM_LOCATION_TYPE_HOST, 0}
                                  : CUmemLocation{CU_MEM_LOCATION_TYPE_DEVICE, device};

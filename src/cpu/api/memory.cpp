@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "cpu/api/entry.h"
 #include "cpu/device/allocation.h"
 #include "cpu/device/capture.h"
@@ -17,7 +20,7 @@ Allocation& allocate(Source source, Buffer::Use use, size_t bytes, bool managed 
   Context& context = Context::current();
   Capture::checkUnsafeCall("allocating memory");
   requireValue(bytes > 0, "the size is zero");
-  auto buffer = std::make_shared<Buffer>(use, bytes);
+  auto buffer = Pool::makeBuffer(use, bytes);
   return addAllocation({.source = source,
                         .start = addressOf(buffer->data()),
                         .bytes = bytes,
@@ -60,7 +63,7 @@ Allocation& hostAllocationAt(void* pointer) {
 void getAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointer, const Allocation* known) {
   static const Allocation& kUnknown = *new Allocation{.device = CU_DEVICE_INVALID, .accessible = false};
   const Allocation& allocation = known ? *known : kUnknown;
-  bool onHost = allocation.onHost() || (allocation.pool && !Device::at(allocation.pool->properties.location));
+  bool onHost = allocation.onHost() || (allocation.pool && !allocation.pool->isOnDevice());
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
       return store(value, allocation.context ? handleOf(*allocation.context) : nullptr);
@@ -102,9 +105,8 @@ void getAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointe
 CUresult cuMemGetInfo_v2(size_t* freeBytes, size_t* totalBytes) {
   return entry([&] {
     Context::current();
-    uint64_t total = Charge::limit(Charge::Account::Device);
-    setIfWanted(freeBytes, total - Charge::used(Charge::Account::Device));
-    setIfWanted(totalBytes, total);
+    setIfWanted(freeBytes, Charge::available(Charge::Account::Device));
+    setIfWanted(totalBytes, Charge::limit(Charge::Account::Device));
   });
 }
 
@@ -197,6 +199,11 @@ CUresult cuMemHostRegister_v2(void* pointer, size_t bytes, unsigned int flags) {
     CUdeviceptr start = addressOf(pointer);
     requireValue(pointer && start + bytes > start && !isInArena(pointer),
                  "the range is empty, or is not the program's own memory");
+    require(bytes <= Charge::limit(Charge::Account::Host), CUDA_ERROR_OUT_OF_MEMORY,
+            "{} bytes are more than the host's memory", bytes);
+    size_t inPage = start % getpagesize();
+    requireValue(msync(bytesAt(start - inPage), inPage + bytes, MS_ASYNC) == 0,
+                 "part of the range is not mapped");
     require(!findAllocation(start, bytes), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
             "part of the range is already registered");
     addAllocation({.source = Source::Registered,

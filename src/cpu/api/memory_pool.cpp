@@ -44,8 +44,9 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
     const Allocation& allocation = allocationStartingAt(pointer);
     if (ordered->capture) return ordered->enqueue(Free{GraphMemory::at(pointer)});
     if (allocation.source == Allocation::Source::Graph) {
-      GraphMemory::at(pointer)->free();
-      return ordered->enqueue(Hold{allocation.keeper});
+      auto memory = GraphMemory::at(pointer);
+      memory->free();
+      return ordered->enqueue(Hold{memory});
     }
     if (allocation.source == Allocation::Source::Pool) {
       ordered->enqueue(Empty{});
@@ -112,7 +113,7 @@ CUresult cuMemPoolDestroy(CUmemoryPool pool) {
       if (device.currentPool == destroyed) device.currentPool = device.defaultPool;
     destroyed->releaseThreshold = 0;
     removeHandle(*destroyed);
-    Pool::trimAllToThresholds();
+    Pool::trimAllToThresholds(true);
   });
 }
 

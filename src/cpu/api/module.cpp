@@ -206,13 +206,7 @@ CUresult cuLibraryUnload(CUlibrary library) {
 }
 
 CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* name) {
-  return entry([&] {
-    auto owner = resolve<Library>(library);
-    const auto& kernels = owner->program->kernels();
-    auto found = std::ranges::find(kernels, std::string_view(&at(name)), &KernelInfo::name);
-    require(found != kernels.end(), CUDA_ERROR_NOT_FOUND, "the library has no kernel `{}`", name);
-    at(kernel) = handleOf(*owner->kernels[found - kernels.begin()]);
-  });
+  return entry([&] { at(kernel) = handleOf(resolve<Library>(library)->kernel(&at(name))); });
 }
 
 CUresult cuLibraryGetModule(CUmodule* module, CUlibrary library) {

@@ -42,9 +42,7 @@ CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned int flags, int pr
   return entry([&] {
     requireFlags(flags, CU_STREAM_NON_BLOCKING);
     CUstream& result = at(stream);
-    auto made = Context::current().addStream(flags, clampPriority(priority));
-    addHandle(made);
-    result = handleOf(*made);
+    result = handleOf(*create<Stream>(&Context::current(), flags, clampPriority(priority)));
   });
 }
 
@@ -52,7 +50,6 @@ CUresult cuStreamDestroy_v2(CUstream stream) {
   return entry([&] {
     auto destroyed = resolve<Stream>(stream);
     if (destroyed->capture && destroyed->capture->beganIn(*destroyed)) destroyed->capture->abandon();
-    destroyed->abandoned = true;
     removeHandle(*destroyed);
   });
 }
@@ -73,7 +70,7 @@ CUresult cuStreamQuery(CUstream stream) {
 CUresult cuStreamSynchronize(CUstream stream) {
   return entry([&] {
     Stream::named(stream)->synchronize();
-    Pool::trimAllToThresholds();
+    Pool::trimAllToThresholds(false);
   });
 }
 

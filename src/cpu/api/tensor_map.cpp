@@ -79,7 +79,6 @@ void setBox(TensorMap& map, unsigned index, uint32_t size, uint32_t most, const 
 void storeTensorMap(CUtensorMap* out, const TensorMap& map) {
   requireValue(reinterpret_cast<uintptr_t>(out) % 64 == 0, "the CUtensorMap is not aligned to 64 bytes");
   unsigned rowBytes = map.box[0] * bytesOf(map.element), span = 16 << map.swizzle;
-
   requireValue(rowBytes % 16 == 0, "the box's rows have {} bytes, which is not a multiple of 16", rowBytes);
   requireValue(!map.swizzle || map.interleave || rowBytes <= span,
                "the box's rows have {} bytes, more than the swizzle's {}", rowBytes, span);

@@ -11,7 +11,6 @@ using namespace heddle::cpu;
 namespace {
 
 constexpr size_t kGranularity = kHugePageBytes;
-constexpr int kReservation = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 struct Physical final : Object {
   using Handle = CUmemGenericAllocationHandle;
@@ -104,14 +103,12 @@ CUresult cuMemAddressReserve(CUdeviceptr* pointer, size_t bytes, size_t alignmen
     requireGranular(bytes, "size");
     alignment = std::max(alignment, kGranularity);
     void* wanted = hint % alignment == 0 ? bytesAt(hint) : nullptr;
-    if (wanted && mmap(wanted, bytes, PROT_NONE, kReservation | MAP_FIXED_NOREPLACE, -1, 0) == wanted) {
+    if (wanted && reserveAddresses(bytes, wanted, MAP_FIXED_NOREPLACE) == wanted) {
       result = hint;
     } else {
-      void* loose = bytes + alignment > bytes
-                        ? mmap(nullptr, bytes + alignment, PROT_NONE, kReservation, -1, 0)
-                        : MAP_FAILED;
-      require(loose != MAP_FAILED, CUDA_ERROR_OUT_OF_MEMORY,
-              "the process has no room for {} more bytes of addresses", bytes);
+      void* loose = bytes + alignment > bytes ? reserveAddresses(bytes + alignment) : nullptr;
+      require(loose, CUDA_ERROR_OUT_OF_MEMORY, "the process has no room for {} more bytes of addresses",
+              bytes);
       result = roundUp(addressOf(loose), alignment);
       size_t before = result - addressOf(loose);
       if (before > 0) munmap(loose, before);
@@ -187,8 +184,8 @@ CUresult cuMemUnmap(CUdeviceptr pointer, size_t bytes) {
     cuCtxGetCurrent(&current);
     if (current) Context::bound().drain();
     for (const Allocation* allocation : mappingsIn(pointer, bytes)) removeAllocation(allocation->start);
-    require(mmap(bytesAt(pointer), bytes, PROT_NONE, kReservation | MAP_FIXED, -1, 0) != MAP_FAILED,
-            CUDA_ERROR_OPERATING_SYSTEM, "the system could not unmap the range");
+    require(reserveAddresses(bytes, bytesAt(pointer), MAP_FIXED), CUDA_ERROR_OPERATING_SYSTEM,
+            "the system could not unmap the range");
   });
 }
 
@@ -205,7 +202,8 @@ CUresult cuMemSetAccess(CUdeviceptr pointer, size_t bytes, const CUmemAccessDesc
         protection |= allowed == CU_MEM_ACCESS_FLAGS_PROT_READWRITE ? PROT_READ | PROT_WRITE
                       : allowed                                     ? PROT_READ
                                                                     : PROT_NONE;
-      mprotect(bytesAt(allocation->start), allocation->bytes, protection);
+      require(mprotect(bytesAt(allocation->start), allocation->bytes, protection) == 0,
+              CUDA_ERROR_OUT_OF_MEMORY, "the system could not change the range's access");
       allocation->accessible = protection != PROT_NONE;
       allocation->readOnly = protection == PROT_READ;
     }

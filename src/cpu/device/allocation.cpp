@@ -21,8 +21,7 @@ ObservedMemory::Kind observedKind(const Allocation& allocation) {
     case Source::Registered: return Registered;
     case Source::Variable: return Variable;
     case Source::Graph: return Graph;
-    case Source::Pool:
-      return allocation.pool->properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE ? Device : Pinned;
+    case Source::Pool: return allocation.pool->isOnDevice() ? Device : Pinned;
     default: return Mapped;
   }
 }

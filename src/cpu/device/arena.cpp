@@ -1,13 +1,12 @@
 #include "cpu/device/arena.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
+#include <map>
 #include <mutex>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -22,7 +21,6 @@ using driver::require;
 
 namespace {
 
-constexpr size_t kPageBytes = 4096;
 constexpr size_t kSlackBytes = 64 << 10;
 constexpr size_t kSlabBytes = 8 << 20;
 constexpr size_t kLargestInSlab = 1 << 20;
@@ -31,23 +29,29 @@ constexpr unsigned kColours = 16;
 // For the checker. The first buffers are further apart than an int can index; each costs two mappings, of
 // which a process may have 65530.
 constexpr size_t kCheckedBytes = size_t{32} << 40, kWidestGap = size_t{16} << 30, kMostIsolated = 12000;
-constexpr int kReservation = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
-std::atomic<uint64_t> usedBytes[2];
+// Small buffers share slabs. The ends of each are left as slack, which also keeps its free ranges apart from
+// others'.
+constexpr size_t kSlabRoom = kSlabBytes - kSlackBytes - kLargestInSlab;
+
+struct Slabs {
+  RangeAllocator free;
+  Region* empty = nullptr;  // one is kept, so that a loop of allocating and freeing makes no system call
+};
 
 struct Arena {
   Arena() {
     // The margins are out of reach of most indices that have gone wrong.
     size_t usable = isChecked() ? kCheckedBytes : 4 * machine().memoryBytes, margin = size_t{32} << 30;
-    if (rlimit limit; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-      usable = std::min<size_t>(usable, limit.rlim_cur / 3);
+    if (machine().addressBytes != UINT64_MAX) {
+      usable = std::min(usable, machine().addressBytes / 3);
       margin = kHugePageBytes;
     }
     for (;; usable /= 2, margin = std::max(margin / 2, kHugePageBytes)) {
       require(usable >= kSlabBytes, CUDA_ERROR_OUT_OF_MEMORY, "the process has no address space left");
       bytes = usable + 2 * margin;
-      start = static_cast<std::byte*>(mmap(nullptr, bytes, PROT_NONE, kReservation, -1, 0));
-      if (start != MAP_FAILED) break;
+      start = reserveAddresses(bytes);
+      if (start) break;
     }
     auto first = roundUp(reinterpret_cast<uintptr_t>(start + margin), kHugePageBytes);
     addresses.give(reinterpret_cast<std::byte*>(first), usable / kHugePageBytes * kHugePageBytes);
@@ -57,7 +61,8 @@ struct Arena {
   size_t bytes;
   std::mutex mutex;
   RangeAllocator addresses;
-  std::vector<std::shared_ptr<Region>> slabs;
+  std::map<std::byte*, std::shared_ptr<Region>> regions;
+  Slabs slabs[3];  // for each Buffer::Use
   unsigned colour = 0;
   size_t isolated = 0, gapBytes = 0;
   std::vector<std::pair<std::byte*, size_t>> retired;  // addresses that are used again only if all others are
@@ -102,7 +107,7 @@ struct Region {
 
   ~Region() {
     arena().isolated -= isolated;
-    if (mmap(start, bytes, PROT_NONE, kReservation | MAP_FIXED, -1, 0) == MAP_FAILED) return;
+    if (!reserveAddresses(bytes, start, MAP_FIXED)) return;
     if (isolated)
       arena().retired.emplace_back(start, span);
     else
@@ -126,42 +131,27 @@ struct Region {
   size_t bytes, span;
   std::byte* start;
   std::unique_ptr<SharedFile> file;
-  std::optional<RangeAllocator> parts;  // of a slab, which small buffers share
+  size_t sharers = 0;  // the buffers in it, if it is a slab
 };
 
-Charge::Charge(Account account, size_t bytes) : account_(account), bytes_(bytes) {
-  auto& used = usedBytes[static_cast<int>(account)];
-  uint64_t before = used.load();
-  do {
-    require(bytes <= limit(account) - before, CUDA_ERROR_OUT_OF_MEMORY,
-            "{} bytes were asked for, but only {} of {} are free", bytes, limit(account) - before,
-            limit(account));
-  } while (!used.compare_exchange_weak(before, before + bytes));
+namespace {
+
+Region* addRegion(Buffer::Use use, size_t bytes, bool isolated = false) {
+  auto region = std::make_shared<Region>(use, bytes, isolated);
+  if (use == Buffer::Use::Shareable) region->moveToFile(false);
+  return arena().regions.emplace(region->start, region).first->second.get();
 }
 
-Charge::~Charge() { usedBytes[static_cast<int>(account_)] -= bytes_; }
+void removeRegion(const Region& region) { arena().regions.erase(arena().regions.find(region.start)); }
 
-// A program that takes all the device's memory still needs some of its own.
-uint64_t Charge::limit(Account account) {
-  uint64_t pages = machine().memoryBytes / kHugePageBytes;
-  return account == Account::Host ? pages * kHugePageBytes
-                                  : std::min(pages * 3 / 4 * kHugePageBytes, machine().mostDeviceBytes);
-}
-
-uint64_t Charge::used(Account account) { return usedBytes[static_cast<int>(account)]; }
+}  // namespace
 
 Buffer::Buffer(Use use, size_t bytes)
     : charge_(use == Use::Host ? Charge::Account::Host : Charge::Account::Device, bytes),
       bytes_(roundUp(std::max<size_t>(bytes, 1), kAllocationAlignment)) {
   std::lock_guard lock(arena().mutex);
-  auto newRegion = [&](size_t regionBytes, bool isolated = false) {
-    auto region = std::make_shared<Region>(use, regionBytes, isolated);
-    if (use == Use::Shareable) region->moveToFile(false);
-    return region;
-  };
-
   if (isChecked() && arena().isolated < kMostIsolated) {
-    region_ = newRegion(bytes_, true);
+    region_ = addRegion(use, bytes_, true);
     data_ = region_->start;
     return;
   }
@@ -171,32 +161,32 @@ Buffer::Buffer(Use use, size_t bytes)
     // page-aligned.
     size_t offset = kSlackBytes + arena().colour++ % kColours *
                                       (kPageBytes + (use == Use::Host ? 0 : kAllocationAlignment));
-    region_ = newRegion(offset + bytes_ + kSlackBytes);
+    region_ = addRegion(use, offset + bytes_ + kSlackBytes);
     data_ = region_->start + offset;
     return;
   }
 
-  for (const auto& slab : arena().slabs) {
-    data_ = slab->use == use ? slab->parts->take(bytes_) : nullptr;
-    if (!data_) continue;
-    region_ = slab;
-    return;
-  }
-  region_ = arena().slabs.emplace_back(newRegion(kSlabBytes));
-  region_->parts.emplace().give(region_->start + kSlackBytes, kSlabBytes - kSlackBytes - kLargestInSlab);
-  data_ = region_->parts->take(bytes_);
+  Slabs& slabs = arena().slabs[static_cast<int>(use)];
+  while (!(data_ = slabs.free.take(bytes_)))
+    slabs.free.give(addRegion(use, kSlabBytes)->start + kSlackBytes, kSlabRoom);
+  region_ = std::prev(arena().regions.upper_bound(data_))->second.get();
+  ++region_->sharers;
+  if (slabs.empty == region_) slabs.empty = nullptr;
 }
 
 Buffer::~Buffer() {
   std::lock_guard lock(arena().mutex);
-  if (region_->parts) {
-    region_->parts->give(data_, bytes_);
-    // One empty slab of each use is kept, so that a loop of allocating and freeing makes no system call.
-    auto isSpare = [&](auto& slab) { return slab->use == region_->use && slab.use_count() == 1; };
-    if (region_.use_count() == 2 && std::ranges::any_of(arena().slabs, isSpare))
-      std::erase(arena().slabs, region_);
+  if (region_->sharers > 0) {
+    Slabs& slabs = arena().slabs[static_cast<int>(region_->use)];
+    slabs.free.give(data_, bytes_);
+    if (--region_->sharers > 0) return;
+    if (!slabs.empty) {
+      slabs.empty = region_;
+      return;
+    }
+    slabs.free.forget(region_->start + kSlackBytes);
   }
-  region_.reset();
+  removeRegion(*region_);
 }
 
 std::pair<const SharedFile&, size_t> Buffer::share() const {
@@ -214,6 +204,25 @@ bool Buffer::ownsPages() const { return region_->isolated; }
 
 bool isInArena(const void* address) {
   return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(arena().start) < arena().bytes;
+}
+
+uint64_t residentArenaBytes() {
+  const size_t pageBytes = getpagesize();
+  uint64_t pages = 0;
+  std::vector<unsigned char> states;
+  std::lock_guard lock(arena().mutex);
+  for (const auto& [start, region] : arena().regions) {
+    states.assign(roundUp(region->bytes, pageBytes) / pageBytes, 0);
+    mincore(start, region->bytes, states.data());
+    pages += std::ranges::count_if(states, [](unsigned char state) { return state & 1; });
+  }
+  return pages * pageBytes;
+}
+
+std::byte* reserveAddresses(size_t bytes, void* address, int placement) {
+  void* start =
+      mmap(address, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0);
+  return start == MAP_FAILED ? nullptr : static_cast<std::byte*>(start);
 }
 
 }  // namespace heddle::cpu

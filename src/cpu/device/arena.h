@@ -9,33 +9,16 @@
 #include <cstdint>
 #include <memory>
 
+#include "cpu/device/charge.h"
 #include "cpu/device/shared_file.h"
 
 namespace heddle::cpu {
 
 // As on a GPU, where it is also what textures need.
 constexpr size_t kAllocationAlignment = 512;
-constexpr size_t kHugePageBytes = 2 << 20;
+constexpr size_t kPageBytes = 4096, kHugePageBytes = 2 << 20;
 
 struct Region;
-
-// Counts against the limit for as long as it lives.
-class Charge {
- public:
-  // Pinned and managed memory are not part of what the device calls its own.
-  enum class Account { Device, Host };
-
-  Charge(Account account, size_t bytes);
-  Charge(const Charge&) = delete;
-  ~Charge();
-
-  static uint64_t limit(Account account);
-  static uint64_t used(Account account);
-
- private:
-  Account account_;
-  size_t bytes_;
-};
 
 // Aligned, with readable memory on both sides.
 class Buffer {
@@ -64,10 +47,17 @@ class Buffer {
  private:
   Charge charge_;
   size_t bytes_;
-  std::shared_ptr<Region> region_;
+  Region* region_;
   std::byte* data_;
 };
 
 bool isInArena(const void* address);
+
+// How much of it has been touched. Takes time in proportion to the buffers' sizes.
+uint64_t residentArenaBytes();
+
+// Makes a range inaccessible and keeps it from other uses, at `address` unless that is null. Null if that
+// fails.
+std::byte* reserveAddresses(size_t bytes, void* address = nullptr, int placement = 0);
 
 }  // namespace heddle::cpu

@@ -91,6 +91,20 @@ CUgraph Capture::end(Stream& stream) {
   return handleOf(*std::exchange(graph, nullptr));
 }
 
+void Capture::abandonAllIn(const Context& context) {
+  for (Capture* capture : std::vector(active()))
+    if (std::ranges::any_of(capture->streams_,
+                            [&](const auto& stream) { return stream->context == &context; }))
+      capture->abandon();
+}
+
+Capture* Capture::ofBlockingStreamIn(const Context& context) {
+  for (Capture* capture : active())
+    for (const auto& stream : capture->streams_)
+      if (stream->context == &context && stream->blocking()) return capture;
+  return nullptr;
+}
+
 bool Capture::anyActive() { return !active().empty(); }
 
 void Capture::checkUnsafeCall(const char* action) {
@@ -112,7 +126,8 @@ void Capture::checkWaitFor(const Context& context) {
 
 void Capture::add(Stream& stream, Operation operation) {
   throwIfInvalidated();
-  stream.captured = {handleOf(graph->add(std::move(operation), stream.captured))};
+  std::vector<CUgraphNode> after(stream.captured.begin(), stream.captured.end());
+  stream.captured = {handleOf(graph->add(std::move(operation), after))};
 }
 
 void Capture::record(Stream& stream, Event& event) {
@@ -139,8 +154,7 @@ void Capture::wait(Stream& stream, const Event& event) {
   if (stream.capture.get() != capture)
     stream.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_MERGE,
                                "the stream and the event are in different captures");
-  for (CUgraphNode node : event.captured)
-    if (std::ranges::find(stream.captured, node) == stream.captured.end()) stream.captured.push_back(node);
+  stream.captured.insert(event.captured.begin(), event.captured.end());
 }
 
 void Capture::invalidate(CUresult status, const std::string& reason) {

@@ -16,8 +16,10 @@ class Capture final : public std::enable_shared_from_this<Capture> {
 
   // Ends it with no result.
   void abandon();
+  static void abandonAllIn(const Context& context);
 
   static bool anyActive();
+  static Capture* ofBlockingStreamIn(const Context& context);
 
   // For calls that could disturb a capture, and which the capture modes therefore forbid.
   static void checkUnsafeCall(const char* action);

@@ -11,6 +11,7 @@
 #include "cpu/device/kernel_heap.h"
 #include "cpu/device/limits.h"
 #include "cpu/device/module.h"
+#include "cpu/device/pruning.h"
 #include "cpu/device/workers.h"
 #include "cpu/exec/observer.h"
 #include "support/log.h"
@@ -37,6 +38,10 @@ const ErrorText& errorText(int status) {
       {cudaErrorInvalidValue, "cudaErrorInvalidValue", "invalid argument"},
       {cudaErrorMemoryAllocation, "cudaErrorMemoryAllocation", "out of memory"},
       {cudaErrorInvalidConfiguration, "cudaErrorInvalidConfiguration", "invalid configuration argument"},
+      {cudaErrorSyncDepthExceeded, "cudaErrorSyncDepthExceeded",
+       "cudaDeviceSynchronize was called too deep in nested launches"},
+      {cudaErrorLaunchPendingCountExceeded, "cudaErrorLaunchPendingCountExceeded",
+       "too many launches from the device are pending"},
       {cudaErrorInvalidDeviceFunction, "cudaErrorInvalidDeviceFunction", "invalid device function"},
       {cudaErrorInvalidResourceHandle, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
       {cudaErrorUnknown, "cudaErrorUnknown", "unknown error"},
@@ -65,7 +70,10 @@ struct DeviceTransfer {
 class Children final : public ChildGrids {
  public:
   // Children go before their parents' peers, which bounds the work that is pending at once.
-  Children(Module& module, const Origin& parent) : module_(module), origin_(parent) { --origin_.priority; }
+  Children(Module& module, const Origin& parent) : module_(module), origin_(parent) {
+    --origin_.priority;
+    ++origin_.depth;
+  }
 
   void start() override {
     std::lock_guard lock(mutex_);
@@ -77,7 +85,10 @@ class Children final : public ChildGrids {
     std::vector<TaskPtr> all;
     for (auto& [block, tasks] : pending_) all.insert(all.end(), tasks.begin(), tasks.end());
     TaskPtr last = submit(Empty{}, origin_, all);
-    for (Operation& operation : tail_) last = submit(std::move(operation), origin_, {&last, 1});
+    // A tail launch takes its parent's place, so a chain of them may be of any length.
+    Origin sequel = origin_;
+    --sequel.depth;
+    for (Operation& operation : tail_) last = submit(std::move(operation), sequel, {&last, 1});
     return last;
   }
 
@@ -103,6 +114,9 @@ class Children final : public ChildGrids {
       Function& function = functionAt(kernel);
       if (!buffer && function.info.parameterBytes > 0)
         throw Refusal(cudaErrorInvalidValue, "the arguments are not in a parameter buffer");
+      if (stream != kTailStream && origin_.depth > limits::kLaunchDepth)
+        throw Refusal(cudaErrorLaunchPendingCountExceeded, "launches are nested more than {} deep",
+                      limits::kLaunchDepth);
       KernelLaunch child;
       try {
         child = function.shapeLaunch({grid, block, sharedBytes});
@@ -117,7 +131,14 @@ class Children final : public ChildGrids {
 
   Status synchronize(Caller caller) override {
     std::vector<TaskPtr> tasks;
-    call(caller, [&] { tasks.swap(pending_[caller.block]); });
+    Status status = call(caller, [&] {
+      if (origin_.depth > limits::kSynchronizingDepth)
+        throw Refusal(cudaErrorSyncDepthExceeded,
+                      "a grid that is nested more than {} deep cannot wait for its children",
+                      limits::kSynchronizingDepth);
+      tasks.swap(pending_[caller.block]);
+    });
+    if (status != cudaSuccess) return status;
     start();
     for (const TaskPtr& task : tasks) {
       if (task->done()) continue;
@@ -160,7 +181,7 @@ class Children final : public ChildGrids {
   Status getLimit(Caller caller, size_t* value, int limit) override {
     return answer(caller, value, [&] {
       requireValue(static_cast<size_t>(limit) < context().limits.size(), "the device has no limit {}", limit);
-      return context().limits[limit];
+      return context().limits[limit].load();
     });
   }
 
@@ -295,9 +316,7 @@ class Children final : public ChildGrids {
     if (!gate_) gate_ = std::make_shared<Task>(origin_);
     TaskPtr both[] = {last, gate_};
     last = submit(std::move(operation), origin_, both);
-    std::vector<TaskPtr>& tasks = pending_[caller.block];
-    if (tasks.size() == tasks.capacity()) std::erase_if(tasks, isDone);
-    tasks.push_back(last);
+    appendPruning(pending_[caller.block], last, isDone);
   }
 
   Status transfer(Caller caller, const DeviceTransfer& description, Handle stream) {

@@ -1,11 +1,13 @@
 #include "cpu/device/context.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cpu/device/allocation.h"
 #include "cpu/device/capture.h"
 #include "cpu/device/kernel_heap.h"
 #include "cpu/device/kernel_output.h"
+#include "cpu/device/pruning.h"
 #include "cpu/device/stream.h"
 #include "cpu/device/thread_state.h"
 #include "cpu/device/workers.h"
@@ -16,12 +18,18 @@ namespace heddle::cpu {
 
 namespace {
 
+// In the order of CUlimit.
+constexpr size_t kDefaultLimits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+
 auto& activeContexts() {
   static auto& contexts = *new std::set<Context*>;
   return contexts;
 }
 
-bool hasEnded(const std::shared_ptr<Stream>& stream) { return stream->abandoned && isDone(stream->last()); }
+bool unlistIfIdle(const std::shared_ptr<Stream>& stream) {
+  stream->isListed = observer || !isDone(stream->last());
+  return !stream->isListed;
+}
 
 }  // namespace
 
@@ -52,24 +60,22 @@ void Context::activate() {
   static uint64_t lastIncarnation = 0;
   if (active()) return;
   incarnation = ++lastIncarnation;
-  limits = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+  std::ranges::copy(kDefaultLimits, limits.begin());
   cacheConfig = CU_FUNC_CACHE_PREFER_NONE;
   heap = std::make_unique<KernelHeap>();
   status_ = CUDA_SUCCESS;
   activeContexts().insert(this);
-  legacyStream = addStream(CU_STREAM_DEFAULT, 0);
+  legacyStream = std::make_shared<Stream>(this, CU_STREAM_DEFAULT, 0);
 }
 
 void Context::destroy() {
   do drain();
   while (!pendingWork(false).empty());
   flushKernelOutput();
-  for (const auto& stream : streams) {
-    if (stream->capture) stream->capture->abandon();
-    stream->abandoned = true;
-  }
+  Capture::abandonAllIn(*this);
   activeContexts().erase(this);
-  streams.clear();
+  blocking_.clear();
+  nonBlocking_.clear();
   legacyStream.reset();
   peers.clear();
   removeHandlesOf(*this);
@@ -89,30 +95,54 @@ void Context::throwIfFailed() const {
   if (status() != CUDA_SUCCESS) throw driver::PrintedFailure(status(), "earlier work failed: {}", failure_);
 }
 
-std::vector<TaskPtr> Context::pendingWork(bool blockingStreamsOnly) {
-  std::vector<TaskPtr> tasks;
-  bool anyFinished = false;
-  for (const auto& stream : streams) {
-    if (isDone(stream->last()))
-      anyFinished |= stream->abandoned;
-    else if (!blockingStreamsOnly || stream->blocking())
-      tasks.push_back(stream->last());
+void Context::noteWork(Stream& stream) {
+  // New work in the legacy stream follows all that is in the blocking streams, and so can stand for it.
+  if (stream.isLegacy() && !observer) {
+    for (const auto& other : blocking_) other->isListed = false;
+    blocking_.clear();
   }
-  if (anyFinished && !observer) std::erase_if(streams, hasEnded);
+  if (!std::exchange(stream.isListed, true))
+    appendPruning(stream.blocking() ? blocking_ : nonBlocking_, stream.shared_from_this(), unlistIfIdle);
+}
+
+std::vector<TaskPtr> Context::pendingWork(bool blockingStreamsOnly) {
+  std::vector<TaskPtr> tasks = earlierWork(blockingStreamsOnly);
+  std::erase_if(tasks, isDone);
   return tasks;
 }
 
-std::vector<TaskPtr> Context::earlierWork(bool blockingStreamsOnly) {
-  if (!observer) return pendingWork(blockingStreamsOnly);
+std::vector<TaskPtr> Context::pendingWorkOfAll() {
   std::vector<TaskPtr> tasks;
-  for (const auto& stream : streams)
-    if (stream->last() && (!blockingStreamsOnly || stream->blocking())) tasks.push_back(stream->last());
+  for (Context* context : activeContexts())
+    std::ranges::copy(context->pendingWork(false), std::back_inserter(tasks));
+  return tasks;
+}
+
+bool Context::areBlockingStreamsIdle() {
+  while (!blocking_.empty() && unlistIfIdle(blocking_.back())) blocking_.pop_back();
+  return std::all_of(blocking_.rbegin(), blocking_.rend(),
+                     [](const auto& stream) { return isDone(stream->last()); });
+}
+
+std::vector<TaskPtr> Context::earlierWork(bool blockingStreamsOnly) {
+  std::vector<TaskPtr> tasks;
+  for (auto* streams : {&blocking_, &nonBlocking_}) {
+    std::erase_if(*streams, unlistIfIdle);
+    for (const auto& stream : *streams) tasks.push_back(stream->last());
+    if (blockingStreamsOnly) break;
+  }
   return tasks;
 }
 
 void Context::drain() {
+  requireOutsideCallback();
   std::vector<TaskPtr> tasks = earlierWork(false);
-  if (observer) std::erase_if(streams, hasEnded);
+  if (observer) {
+    // It is about to hear the last of the streams that the program has destroyed.
+    for (auto* streams : {&blocking_, &nonBlocking_})
+      std::erase_if(*streams,
+                    [](const auto& stream) { return stream.use_count() == 1 && isDone(stream->last()); });
+  }
   if (tasks.empty()) return;
   HelpScope scope{.context = this, .lastSequence = Stream::lastSequence()};
   Unlocked unlocked;
@@ -123,11 +153,9 @@ void Context::drain() {
 }
 
 void Context::drainAll() {
-  auto isBusy = [](Context* context) { return !context->pendingWork(false).empty(); };
   // Other threads may queue more while this one waits.
-  for (auto busy = activeContexts().begin();
-       (busy = std::ranges::find_if(activeContexts(), isBusy)) != activeContexts().end();)
-    (*busy)->drain();
+  for (std::vector<TaskPtr> tasks; !(tasks = pendingWorkOfAll()).empty();)
+    tasks[0]->origin().context->drain();
 }
 
 void Context::synchronize() {
@@ -139,12 +167,6 @@ void Context::synchronize() {
 void Context::releaseWhenIdle(std::shared_ptr<void> resource) {
   std::vector<TaskPtr> tasks = pendingWork(false);
   if (!tasks.empty()) submit(Hold{std::move(resource)}, {.context = this}, tasks);
-}
-
-std::shared_ptr<Stream> Context::addStream(unsigned streamFlags, int priority) {
-  // Also forgets the streams that have ended.
-  if (streams.size() == streams.capacity()) pendingWork(false);
-  return streams.emplace_back(std::make_shared<Stream>(this, streamFlags, priority));
 }
 
 }  // namespace heddle::cpu

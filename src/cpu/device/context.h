@@ -55,10 +55,13 @@ class Context final : public Object {
   // Holds `resource` until all the work queued so far is done.
   void releaseWhenIdle(std::shared_ptr<void> resource);
 
-  std::shared_ptr<Stream> addStream(unsigned streamFlags, int priority);
+  // For a stream that has just queued work.
+  void noteWork(Stream& stream);
 
-  // The last task of each stream that is not idle.
+  // Tasks that are not done, and after which all the work so far is.
   std::vector<TaskPtr> pendingWork(bool blockingStreamsOnly);
+  static std::vector<TaskPtr> pendingWorkOfAll();
+  bool areBlockingStreamsIdle();
 
   // The same, but with those that are done too if an observer must hear of them.
   std::vector<TaskPtr> earlierWork(bool blockingStreamsOnly);
@@ -66,15 +69,18 @@ class Context final : public Object {
   const CUdevice device;
   unsigned flags;
   unsigned users = 1;
-  std::array<size_t, CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1> limits{};
+  std::array<std::atomic<size_t>, CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1> limits{};  // kernels read them
   CUfunc_cache cacheConfig = CU_FUNC_CACHE_PREFER_NONE;
   uint64_t incarnation = 0;  // new each time that it is activated
   std::set<uint64_t> peers;  // their incarnations
   std::shared_ptr<Stream> legacyStream;
-  std::vector<std::shared_ptr<Stream>> streams;  // and destroyed ones, until their work is done
   std::unique_ptr<KernelHeap> heap;
 
  private:
+  // The streams that may have work, so that idle ones cost nothing. Under an observer, all that have ever had
+  // any.
+  std::vector<std::shared_ptr<Stream>> blocking_, nonBlocking_;
+
   std::atomic<CUresult> status_{CUDA_SUCCESS};
   std::mutex failureMutex_;
   std::string failure_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "cpu/device/object.h"
@@ -33,7 +34,7 @@ class Event final : public Object {
 
   // Set while the latest record was captured, and stands for these nodes.
   std::shared_ptr<Capture> capture;
-  std::vector<CUgraphNode> captured;
+  std::set<CUgraphNode> captured;
 
  private:
   struct Shared;

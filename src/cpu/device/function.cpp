@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 
 #include "cpu/device/context.h"
 #include "cpu/device/library.h"
 #include "cpu/device/limits.h"
 #include "cpu/device/module.h"
 #include "cpu/device/workers.h"
+#include "cpu/exec/threads.h"
 #include "support/occupancy.h"
 
 namespace heddle::cpu {
@@ -82,6 +84,8 @@ void LaunchShape::apply(CUlaunchAttributeID attribute, const CUlaunchAttributeVa
   if (attribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) cooperative = value.cooperative;
   if (attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
     cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+  require(within(cluster, limits::kBlock), CUDA_ERROR_INVALID_CLUSTER_SIZE, "a cluster cannot have {} blocks",
+          text(cluster));
 }
 
 Function::Function(Module& module, size_t index)
@@ -120,7 +124,7 @@ unsigned Function::registers() const {
 
 unsigned Function::residentBlocks(unsigned threads, size_t dynamicSharedBytes) const {
   if (dynamicSharedBytes > mostDynamicSharedBytes) return 0;
-  return computeOccupancy(kH100.multiprocessor,
+  return computeOccupancy(limits::multiprocessor(),
                           {threads, registers(), info.staticSharedBytes + dynamicSharedBytes})
       .blocks;
 }
@@ -138,7 +142,11 @@ KernelLaunch Function::shapeLaunch(const LaunchShape& shape) {
 }
 
 const KernelCode& Function::compile(const Launch& launch) const {
-  return module.program->code(index_, launch.block, launch.isClustered());
+  auto code = [&]() -> const KernelCode& {
+    return module.program->code(index_, launch.block, launch.isClustered());
+  };
+  // LLVM recurses deeply.
+  return hasAmpleStack() ? code() : std::async(std::launch::async, code).get();
 }
 
 std::vector<std::byte> Function::packParameters(void** arguments, void** extra) const {

@@ -1,7 +1,6 @@
 #include "cpu/device/graph.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace heddle::cpu {
 namespace {
@@ -27,6 +26,20 @@ bool isMemoryNode(const Node& node) {
   return std::holds_alternative<Allocate>(node.operation) || std::holds_alternative<Free>(node.operation);
 }
 
+void addEdge(Node& from, Node& to, CUgraphEdgeData data) {
+  auto forward = from.dependents.insert(from.dependents.end(), {&to, data});
+  forward->reverse = to.dependencies.insert(to.dependencies.end(), {&from, data, forward});
+}
+
+// Among the dependencies of `to`. It searches the shorter of the two lists, since one node may have very many
+// edges.
+std::list<Node::Edge>::iterator findEdge(Node& from, Node& to) {
+  if (to.dependencies.size() <= from.dependents.size())
+    return std::ranges::find(to.dependencies, &from, &Node::Edge::node);
+  auto forward = std::ranges::find(from.dependents, &to, &Node::Edge::node);
+  return forward == from.dependents.end() ? to.dependencies.end() : forward->reverse;
+}
+
 void destroyNode(const Node& node) {
   for (const auto& body : node.bodies) body->destroy();
   removeHandle(node);
@@ -43,20 +56,19 @@ void Graph::destroy() {
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
-  require(!hasMemoryNodes() && conditions.empty(), CUDA_ERROR_NOT_SUPPORTED,
+  require(!hasMemoryNodes_ && conditions.empty(), CUDA_ERROR_NOT_SUPPORTED,
           "a graph with memory or conditional nodes cannot be cloned");
   auto copy = create<Graph>();
   copy->userObjects = userObjects;
-  std::unordered_map<const Node*, Node*> twins;
   for (const auto& node : nodes) {
     Node& twin = copy->add(node->operation, {});
     twin.attributes = node->attributes;
-    twin.original = node->id;
+    copy->clones_[node->id] = handleOf(twin);
     for (const auto& body : node->bodies) copy->addBody(twin, body->clone());
-    twins[node.get()] = &twin;
   }
   for (const auto& node : nodes)
-    for (auto [from, data] : node->dependencies) connect(*twins[from], *twins[node.get()], data);
+    for (const Node::Edge& edge : node->dependencies)
+      addEdge(*copy->cloneOf(*edge.node), *copy->cloneOf(*node), edge.data);
   return copy;
 }
 
@@ -74,7 +86,9 @@ Node& Graph::add(Operation operation, std::span<const CUgraphNode> dependencies,
   std::ranges::sort(sorted);
   requireValue(std::ranges::adjacent_find(sorted) == sorted.end(), "a dependency is listed twice");
   Node& node = *nodes.emplace_back(create<Node>(*this, std::move(operation)));
-  for (size_t i = 0; i < before.size(); ++i) connect(*before[i], node, edges ? edges[i] : CUgraphEdgeData{});
+  node.place = std::prev(nodes.end());
+  hasMemoryNodes_ |= isMemoryNode(node);
+  for (size_t i = 0; i < before.size(); ++i) addEdge(*before[i], node, edges ? edges[i] : CUgraphEdgeData{});
   return node;
 }
 
@@ -85,29 +99,29 @@ void Graph::addBody(Node& node, std::shared_ptr<Graph> body) {
 }
 
 void Graph::remove(Node& node) {
-  requireValue(!hasMemoryNodes(), "nodes cannot be removed from a graph with memory nodes");
-  while (!node.dependencies.empty()) disconnect(*node.dependencies.back().node, node);
-  while (!node.dependents.empty()) disconnect(node, *node.dependents.back().node);
+  requireValue(!hasMemoryNodes_, "nodes cannot be removed from a graph with memory nodes");
+  for (const Node::Edge& edge : node.dependencies) edge.node->dependents.erase(edge.reverse);
+  for (const Node::Edge& edge : node.dependents) edge.node->dependencies.erase(edge.reverse);
   destroyNode(node);
-  std::erase_if(nodes, [&](const auto& other) { return other.get() == &node; });
+  nodes.erase(node.place);
 }
 
 void Graph::connect(Node& from, Node& to, CUgraphEdgeData data) {
   requireValue(&from != &to, "a node cannot depend on itself");
-  requireValue(std::ranges::find(to.dependencies, &from, &Node::Edge::node) == to.dependencies.end(),
-               "the dependency already exists");
-  to.dependencies.push_back({&from, data});
-  from.dependents.push_back({&to, data});
+  requireValue(findEdge(from, to) == to.dependencies.end(), "the dependency already exists");
+  addEdge(from, to, data);
 }
 
 void Graph::disconnect(Node& from, Node& to) {
-  requireValue(std::erase_if(to.dependencies, [&](auto& edge) { return edge.node == &from; }) > 0,
-               "there is no such dependency");
-  std::erase_if(from.dependents, [&](auto& edge) { return edge.node == &to; });
+  auto edge = findEdge(from, to);
+  requireValue(edge != to.dependencies.end(), "there is no such dependency");
+  from.dependents.erase(edge->reverse);
+  to.dependencies.erase(edge);
 }
 
-bool Graph::hasMemoryNodes() const {
-  return std::ranges::any_of(nodes, [](const auto& node) { return isMemoryNode(*node); });
+std::shared_ptr<Node> Graph::cloneOf(const Node& original) const {
+  auto found = clones_.find(original.id);
+  return found == clones_.end() ? nullptr : find<Node>(found->second);
 }
 
 CUgraphNodeType typeOf(const Operation& operation) { return std::visit(NodeType(), operation); }

@@ -1,6 +1,9 @@
 // Graphs as the program builds them. Instantiating one makes a Plan (plan.h).
 #pragma once
 
+#include <list>
+#include <unordered_map>
+
 #include "cpu/device/launch_attributes.h"
 #include "cpu/device/object.h"
 #include "cpu/device/operation.h"
@@ -35,6 +38,7 @@ class Node final : public Object {
   struct Edge {
     Node* node;
     CUgraphEdgeData data;
+    std::list<Edge>::iterator reverse;  // in the other node's list
   };
 
   Node(Graph& graph, Operation operation) : graph(graph), operation(std::move(operation)) {}
@@ -42,9 +46,9 @@ class Node final : public Object {
   Graph& graph;
   Operation operation;
   std::vector<std::shared_ptr<Graph>> bodies;  // of a child graph or a conditional
-  std::vector<Edge> dependencies, dependents;
+  std::list<Edge> dependencies, dependents;
   LaunchAttributes attributes;
-  uint64_t original = 0;  // the id of the node that it is a clone of
+  std::list<std::shared_ptr<Node>>::iterator place;  // in the graph's list
 
   // What the program reads back, which must stay valid after the call.
   std::vector<CUgraph> bodyHandles;
@@ -69,12 +73,17 @@ class Graph final : public Object {
   static void connect(Node& from, Node& to, CUgraphEdgeData data);
   static void disconnect(Node& from, Node& to);
 
-  bool hasMemoryNodes() const;
+  // Null unless this graph was cloned from the node's, and still has its copy.
+  std::shared_ptr<Node> cloneOf(const Node& original) const;
 
-  std::vector<std::shared_ptr<Node>> nodes;  // oldest first
-  std::vector<std::shared_ptr<Condition>> conditions;
+  std::list<std::shared_ptr<Node>> nodes;  // oldest first
+  std::map<CUgraphConditionalHandle, std::shared_ptr<Condition>> conditions;
   std::map<std::shared_ptr<void>, uint64_t> userObjects;  // their resources, and how many references
   Graph* parent = nullptr;
+
+ private:
+  bool hasMemoryNodes_ = false;
+  std::unordered_map<uint64_t, CUgraphNode> clones_;  // by the ids of their originals
 };
 
 CUgraphNodeType typeOf(const Operation& operation);

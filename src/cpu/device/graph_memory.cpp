@@ -8,9 +8,15 @@
 namespace heddle::cpu {
 namespace {
 
-auto& addresses() {
-  static auto& all = *new std::vector<CUdeviceptr>;
-  return all;
+// Those whose lease has ended since the last collection. Workers end leases too.
+struct Unleased {
+  std::mutex mutex;
+  std::vector<std::weak_ptr<GraphMemory>> memories;
+};
+
+Unleased& unleased() {
+  static auto& instance = *new Unleased;
+  return instance;
 }
 
 }  // namespace
@@ -19,36 +25,45 @@ std::shared_ptr<GraphMemory> GraphMemory::make(const CUDA_MEM_ALLOC_NODE_PARAMS&
   Device* device = Device::at(parameters.poolProps.location);
   requireValue(device && parameters.bytesize > 0, "an allocation node needs a device and a size");
   requireValue(parameters.accessDescs || parameters.accessDescCount == 0, "the access descriptions are null");
+  requireValue(parameters.accessDescCount <= Device::all().size(),
+               "there are not {} devices to give access to", parameters.accessDescCount);
   collect();
   auto buffer = std::make_shared<Buffer>(Buffer::Use::Device, parameters.bytesize);
   auto memory = std::make_shared<GraphMemory>();
   memory->access.assign(parameters.accessDescs, parameters.accessDescs + parameters.accessDescCount);
   memory->parameters = parameters;
   memory->parameters.accessDescs = memory->access.data();
-  memory->parameters.dptr = addresses().emplace_back(addressOf(buffer->data()));
+  memory->parameters.dptr = addressOf(buffer->data());
   addAllocation({.source = Allocation::Source::Graph,
                  .start = memory->parameters.dptr,
                  .bytes = parameters.bytesize,
                  .device = device->ordinal,
                  .buffer = buffer,
                  .keeper = memory});
-  return memory;
+  return at(memory->parameters.dptr);
 }
 
 std::shared_ptr<GraphMemory> GraphMemory::at(CUdeviceptr address) {
   const Allocation& allocation = allocationStartingAt(address);
   requireValue(allocation.source == Allocation::Source::Graph,
                "a graph can free only what a graph allocated");
-  return std::static_pointer_cast<GraphMemory>(allocation.keeper);
+  auto memory = std::static_pointer_cast<GraphMemory>(allocation.keeper);
+  if (auto lease = memory->lease_.lock()) return lease;
+  std::shared_ptr<GraphMemory> lease(memory.get(), [ended = std::weak_ptr(memory)](GraphMemory*) {
+    std::lock_guard lock(unleased().mutex);
+    unleased().memories.push_back(ended);
+  });
+  memory->lease_ = lease;
+  return lease;
 }
 
 void GraphMemory::collect() {
-  std::erase_if(addresses(), [](CUdeviceptr address) {
-    const auto& keeper = allocationStartingAt(address).keeper;
-    if (keeper.use_count() > 1 || static_cast<GraphMemory*>(keeper.get())->live) return false;
-    removeAllocation(address);
-    return true;
-  });
+  std::unique_lock lock(unleased().mutex);
+  auto ended = std::exchange(unleased().memories, {});
+  lock.unlock();
+  for (const auto& candidate : ended)
+    if (auto memory = candidate.lock(); memory && memory->lease_.expired() && !memory->live)
+      removeAllocation(memory->parameters.dptr);
 }
 
 void GraphMemory::free() {

@@ -10,8 +10,8 @@
 namespace heddle::cpu {
 
 struct GraphMemory {
+  // Both return a lease, which keeps the buffer from being collected.
   static std::shared_ptr<GraphMemory> make(const CUDA_MEM_ALLOC_NODE_PARAMS& parameters);
-
   // Throws unless an allocation node gave out this address.
   static std::shared_ptr<GraphMemory> at(CUdeviceptr address);
 
@@ -25,6 +25,9 @@ struct GraphMemory {
   CUDA_MEM_ALLOC_NODE_PARAMS parameters;
   std::vector<CUmemAccessDesc> access;
   bool live = false;  // as of the work queued so far
+
+ private:
+  std::weak_ptr<GraphMemory> lease_;
 };
 
 }  // namespace heddle::cpu

@@ -21,6 +21,7 @@ CUresult statusOf(Fault::Kind kind) {
     case Fault::Kind::IllegalInstruction: return CUDA_ERROR_ILLEGAL_INSTRUCTION;
     case Fault::Kind::Assert: return CUDA_ERROR_ASSERT;
     case Fault::Kind::Deadlock: return CUDA_ERROR_LAUNCH_TIMEOUT;
+    case Fault::Kind::OutOfMemory: return CUDA_ERROR_OUT_OF_MEMORY;
     default: return CUDA_ERROR_LAUNCH_FAILED;
   }
 }
@@ -72,6 +73,8 @@ class KernelTask final : public Task, Services {
       start();
     } catch (const Error& error) {
       context().fail(CUDA_ERROR_INVALID_PTX, {.headline = error.what()});
+    } catch (const std::bad_alloc&) {
+      context().fail(CUDA_ERROR_OUT_OF_MEMORY, {.headline = "there is no memory to compile a kernel"});
     }
   }
 
@@ -90,7 +93,7 @@ class KernelTask final : public Task, Services {
   }
 
   void release(void* pointer) override {
-    if (!pointer || context().heap->release(pointer)) return;
+    if (context().heap->release(pointer)) return;
     grid_->fail({Fault::Kind::Trap,
                  {.kind = "bad-free",
                   .headline = format(

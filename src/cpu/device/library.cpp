@@ -7,7 +7,14 @@ namespace heddle::cpu {
 Function& Kernel::functionIn(Context& context) const { return *library.moduleIn(context).functions[index]; }
 
 Library::Library(std::shared_ptr<Program> loaded) : program(std::move(loaded)) {
-  for (size_t i = 0; i < program->kernels().size(); ++i) kernels.push_back(create<Kernel>(*this, i));
+  for (size_t i = 0; i < program->kernels().size(); ++i)
+    kernelsByName_.emplace(program->kernels()[i].name, kernels.emplace_back(create<Kernel>(*this, i)).get());
+}
+
+Kernel& Library::kernel(std::string_view name) const {
+  auto found = kernelsByName_.find(name);
+  require(found != kernelsByName_.end(), CUDA_ERROR_NOT_FOUND, "the library has no kernel `{}`", name);
+  return *found->second;
 }
 
 void Library::unload() {

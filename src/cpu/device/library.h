@@ -32,10 +32,14 @@ class Library final : public Object {
   void unload();
 
   Module& moduleIn(Context& context);
+  Kernel& kernel(std::string_view name) const;
 
   const std::shared_ptr<Program> program;
   std::vector<std::shared_ptr<Kernel>> kernels;
   std::map<Context*, CUmodule> modules;  // stale once the context has been destroyed
+
+ private:
+  std::unordered_map<std::string_view, Kernel*> kernelsByName_;
 };
 
 }  // namespace heddle::cpu

@@ -20,6 +20,10 @@ constexpr unsigned kConstantBytes = 65536;
 constexpr unsigned kParameterBytes = 32764;
 constexpr unsigned kStackBytes = 512 << 10;
 constexpr unsigned kClusterBlocks = 8, kNonPortableClusterBlocks = 16;
+constexpr size_t kPrintfBytes = size_t{2} << 30;
+// Above a GPU's, which are 2048 and 24 by default. Each grid that waits for its children keeps a thread.
+constexpr unsigned kLaunchDepth = 1 << 16, kSynchronizingDepth = 1024;
+constexpr unsigned kSwitchBodies = 1 << 16;
 constexpr int kLeastPriority = 0, kGreatestPriority = -5;
 
 constexpr unsigned kTexture1D = 131072;
@@ -28,6 +32,6 @@ constexpr unsigned kTexture3D = 16384;
 constexpr Dim3 kTexture3DAlternate{8192, 8192, 32768};
 constexpr unsigned kLayeredTexture = 32768, kLayers = 2048;
 constexpr unsigned kLinearTexture = 1 << 28;
-constexpr unsigned kTexturePitchAlignment = 32;
+constexpr unsigned kTexturePitchAlignment = 32, kTexturePitch = (2 << 20) - kTexturePitchAlignment;
 
 }  // namespace heddle::cpu::limits

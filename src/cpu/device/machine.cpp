@@ -1,6 +1,7 @@
 #include "cpu/device/machine.h"
 
 #include <dlfcn.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <fstream>
 #include <vector>
 
+#include "support/error.h"
 #include "support/settings.h"
 
 namespace heddle::cpu {
@@ -83,8 +85,8 @@ unsigned usableCores(const cpu_set_t& affinity) {
   return std::max(1u, std::min(own, whole / localRanks()));
 }
 
-uint64_t usableMemory() {
-  uint64_t least = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+uint64_t containerMemory() {
+  uint64_t least = UINT64_MAX;
   for (const std::string& folder : cgroupFolders("memory"))
     for (const char* file : {"/memory.max", "/memory.limit_in_bytes"})
       if (uint64_t limit = 0; std::ifstream(folder + file) >> limit) least = std::min(least, limit);
@@ -93,10 +95,21 @@ uint64_t usableMemory() {
 
 Machine examine() {
   cpu_set_t affinity = ownAffinity();
-  Machine found{affinity, usableCores(affinity), usableMemory(), "", 0};
+  uint64_t physical = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  uint64_t contained = containerMemory();
+  Machine found{affinity, usableCores(affinity), std::min(physical, contained), contained < physical};
   if (auto name = setting("HEDDLE_CPU_LIMITS")) {
-    found.card = cardNamed(*name);
+    try {
+      found.card = cardNamed(*name);
+    } catch (const Error& error) {
+      throw Error("HEDDLE_CPU_LIMITS: {}", error.what());
+    }
     found.mostDeviceBytes = uint64_t{found.card.memoryGb} << 30;
+  }
+  if (rlimit limit; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    found.addressBytes = limit.rlim_cur;
+    // The arena has a third, and leaves gaps between its buffers.
+    found.mostDeviceBytes = std::min(found.mostDeviceBytes, found.addressBytes / 4);
   }
   found.cacheBytes = std::clamp(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE)),
                                 1L << 20, 1L << 30);

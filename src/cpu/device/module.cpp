@@ -11,8 +11,6 @@
 namespace heddle::cpu {
 namespace {
 
-constexpr size_t kDataAlignment = 4096;
-
 bool isReference(VariableInfo::Kind kind) {
   return kind == VariableInfo::Kind::TextureReference || kind == VariableInfo::Kind::SurfaceReference;
 }
@@ -24,12 +22,15 @@ bool isMemory(const VariableInfo& variable) { return !isReference(variable.kind)
 Module::Module(Context& context, std::shared_ptr<Program> loaded)
     : Object(&context),
       program(std::move(loaded)),
-      buffer_(Buffer::Use::Device, program->dataBytes() + kDataAlignment),
-      data_(bytesAt(roundUp(addressOf(buffer_.data()), kDataAlignment))) {
+      buffer_(Buffer::Use::Device, program->dataBytes() + kPageBytes),
+      data_(bytesAt(roundUp(addressOf(buffer_.data()), kPageBytes))) {
   if (!buffer_.ownsPages()) std::memset(data_, 0, program->dataBytes());
   program->initializeData(data_);
   for (size_t i = 0; i < program->kernels().size(); ++i)
     functions.push_back(std::make_unique<Function>(*this, i));
+  for (const auto& function : functions) functionsByName_.emplace(function->info.name, function.get());
+  for (const VariableInfo& variable : program->variables())
+    variablesByName_.emplace(variable.name, &variable);
 }
 
 Module::~Module() = default;
@@ -60,8 +61,7 @@ void Module::unload() {
 }
 
 Function& Module::function(std::string_view name) const {
-  for (const auto& function : functions)
-    if (function->info.name == name) return *function;
+  if (auto found = functionsByName_.find(name); found != functionsByName_.end()) return *found->second;
   for (const auto& function : functions)
     require(
         !function->readableName().starts_with(format("{}(", name)), CUDA_ERROR_NOT_FOUND,
@@ -71,9 +71,9 @@ Function& Module::function(std::string_view name) const {
 }
 
 const VariableInfo& Module::variable(std::string_view name, VariableInfo::Kind kind) const {
-  for (const VariableInfo& variable : program->variables())
-    if (variable.name == name &&
-        (kind == VariableInfo::Kind::Global ? !isReference(variable.kind) : variable.kind == kind))
+  for (auto [named, last] = variablesByName_.equal_range(name); named != last; ++named)
+    if (const VariableInfo& variable = *named->second;
+        kind == VariableInfo::Kind::Global ? !isReference(variable.kind) : variable.kind == kind)
       return variable;
   throw Failure(CUDA_ERROR_NOT_FOUND, "the module has no {} `{}`",
                 isReference(kind) ? "reference" : "variable", name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "cpu/device/arena.h"
 #include "cpu/device/object.h"
@@ -98,6 +99,8 @@ class Module final : public Object, public std::enable_shared_from_this<Module> 
  private:
   Buffer buffer_;
   std::byte* data_;
+  std::unordered_map<std::string_view, Function*> functionsByName_;
+  std::multimap<std::string_view, const VariableInfo*> variablesByName_;
   std::map<uint64_t, std::shared_ptr<TextureReference>> references_;  // by offset
 };
 

@@ -7,6 +7,7 @@
 #include "cpu/device/event.h"
 #include "cpu/device/kernel_output.h"
 #include "cpu/device/kernel_task.h"
+#include "cpu/device/thread_state.h"
 #include "cpu/device/workers.h"
 #include "cpu/exec/faults.h"
 #include "cpu/exec/observer.h"
@@ -32,14 +33,21 @@ void perform(const Hold&, size_t, const Origin&) {}
 void perform(const Copy& copy, size_t part, const Origin&) { copy.perform(part); }
 void perform(const Fill& fill, size_t part, const Origin&) { fill.perform(part); }
 
-void perform(const HostCall& call, size_t, const Origin&) {
+// The release of a user object belongs to no context, and may make any call.
+template <class Function, class... Arguments>
+void callProgram(const Origin& origin, Function function, Arguments... arguments) {
   flushKernelOutput();
-  call.function(call.userData);
+  ThreadState::get().isInCallback = origin.context != nullptr;
+  function(arguments...);
+  ThreadState::get().isInCallback = false;
+}
+
+void perform(const HostCall& call, size_t, const Origin& origin) {
+  callProgram(origin, call.function, call.userData);
 }
 
 void perform(const StreamCallback& callback, size_t, const Origin& origin) {
-  flushKernelOutput();
-  callback.function(callback.stream, origin.context->status(), callback.userData);
+  callProgram(origin, callback.function, callback.stream, origin.context->status(), callback.userData);
 }
 
 Diagnostic explainBadAddress(const HostWork& work, const void* address) {

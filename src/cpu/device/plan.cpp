@@ -81,7 +81,8 @@ CUgraphExecUpdateResultInfo compare(const Plan& plan, const Plan& other) {
 
 }  // namespace
 
-Plan::Plan(const Graph& graph) : conditions(graph.conditions) {
+Plan::Plan(const Graph& graph) {
+  for (const auto& [handle, condition] : graph.conditions) conditions.push_back(condition);
   struct Progress {
     size_t waitingFor, step;
   };
@@ -117,6 +118,9 @@ TaskPtr Plan::submit(const Origin& origin, std::span<const TaskPtr> after) const
   for (const auto& condition : conditions)
     if (condition->initial)
       start = {cpu::submit(WriteValue{&condition->value, 4, *condition->initial, condition}, origin, start)};
+
+  // Or each root would get an edge from each of them.
+  if (start.size() > 2) start = {cpu::submit(Empty{}, origin, start)};
 
   std::vector<TaskPtr> tasks, before, leaves;
   tasks.reserve(steps.size());

@@ -11,6 +11,9 @@
 namespace heddle::cpu {
 namespace {
 
+// At spares that are still in use, for each call.
+constexpr size_t kMostLooks = 64;
+
 // Those that hold spare buffers, which queued work may still use after the program has destroyed the pool.
 auto& poolsWithSpares() {
   static auto& pools = *new std::set<std::shared_ptr<Pool>>;
@@ -20,8 +23,7 @@ auto& poolsWithSpares() {
 }  // namespace
 
 Pool::Pool(const CUmemPoolProps& properties) : properties(properties) {
-  access[properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE ? properties.location.id : CU_DEVICE_CPU] =
-      CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+  access[isOnDevice() ? properties.location.id : CU_DEVICE_CPU] = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
 }
 
 std::shared_ptr<Pool> Pool::makeDefault(CUmemLocation location, CUmemAllocationType type) {
@@ -30,26 +32,34 @@ std::shared_ptr<Pool> Pool::makeDefault(CUmemLocation location, CUmemAllocationT
   return pool;
 }
 
+std::shared_ptr<Buffer> Pool::makeBuffer(Buffer::Use use, size_t bytes) {
+  try {
+    return std::make_shared<Buffer>(use, bytes);
+  } catch (const Failure&) {
+    for (const auto& pool : poolsWithSpares()) pool->trim(0);
+    return std::make_shared<Buffer>(use, bytes);
+  }
+}
+
 std::shared_ptr<Buffer> Pool::takeBuffer(size_t bytes, const Stream& stream) {
   if (isChecked()) trim(0);
-  for (auto spare = isChecked() ? spares_.end() : spares_.lower_bound(bytes);
-       spare != spares_.end() && spare->first / 2 <= std::max(bytes, kAllocationAlignment); ++spare)
+  auto spare = isChecked() ? spares_.end() : spares_.lower_bound(bytes);
+  for (size_t looks = 0; looks < kMostLooks && spare != spares_.end() &&
+                         spare->first / 2 <= std::max(bytes, kAllocationAlignment);
+       ++spare, ++looks)
     if (const TaskPtr& lastUse = spare->second.lastUse;
         isDone(lastUse) || lastUse->origin().stream == stream.id)
       return std::move(spares_.extract(spare).mapped().buffer);
 
-  uint64_t most = properties.maxSize ? roundUp(properties.maxSize, kHugePageBytes)
-                                     : Charge::limit(Charge::Account::Device);
-  if (bytes > most - std::min(most, reserved) ||
-      bytes > Charge::limit(Charge::Account::Device) - Charge::used(Charge::Account::Device))
-    trim(0);
+  uint64_t most = Charge::limit(Charge::Account::Device);
+  if (properties.maxSize) most = roundUp(std::min(properties.maxSize, most), kHugePageBytes);
+  if (bytes > most - std::min(most, reserved)) trim(0);
   require(!properties.maxSize || bytes <= most - std::min(most, used), CUDA_ERROR_OUT_OF_MEMORY,
           "{} more bytes would take the pool past its limit of {}", bytes, most);
-  bool onDevice = properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE;
-  auto buffer = std::make_shared<Buffer>(properties.handleTypes ? Buffer::Use::Shareable
-                                         : onDevice             ? Buffer::Use::Device
-                                                                : Buffer::Use::Host,
-                                         bytes);
+  auto use = properties.handleTypes ? Buffer::Use::Shareable
+             : isOnDevice()         ? Buffer::Use::Device
+                                    : Buffer::Use::Host;
+  auto buffer = makeBuffer(use, bytes);
   reserved += buffer->bytes();
   mostReserved = std::max(mostReserved, reserved);
   return buffer;
@@ -60,11 +70,10 @@ CUdeviceptr Pool::allocate(size_t bytes, const Stream& stream) {
   auto buffer = takeBuffer(bytes, stream);
   used += bytes;
   mostUsed = std::max(mostUsed, used);
-  bool onDevice = properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE;
   return addAllocation({.source = Allocation::Source::Pool,
                         .start = addressOf(buffer->data()),
                         .bytes = bytes,
-                        .device = onDevice ? properties.location.id : stream.context->device,
+                        .device = isOnDevice() ? properties.location.id : stream.context->device,
                         .managed = properties.allocType == CU_MEM_ALLOCATION_TYPE_MANAGED,
                         .buffer = buffer,
                         .pool = shared_from_this()})
@@ -88,8 +97,15 @@ void Pool::trim(uint64_t bytesToKeep) {
   }
 }
 
-void Pool::trimAllToThresholds() {
-  for (const auto& pool : poolsWithSpares()) pool->trim(pool->releaseThreshold);
+void Pool::trimAllToThresholds(bool thoroughly) {
+  for (const auto& pool : poolsWithSpares()) {
+    if (!thoroughly && pool->trimsToSkip_ > 0) {
+      --pool->trimsToSkip_;
+      continue;
+    }
+    pool->trim(pool->releaseThreshold);
+    pool->trimsToSkip_ = pool->reserved > pool->releaseThreshold ? pool->spares_.size() / kMostLooks : 0;
+  }
   std::erase_if(poolsWithSpares(), [](const auto& pool) { return pool->spares_.empty(); });
 }
 

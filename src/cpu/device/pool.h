@@ -22,6 +22,9 @@ class Pool final : public Object, public std::enable_shared_from_this<Pool> {
   explicit Pool(const CUmemPoolProps& properties);
   static std::shared_ptr<Pool> makeDefault(CUmemLocation location, CUmemAllocationType type);
 
+  // For any allocation. As on a GPU, the pools give up their spares before it fails.
+  static std::shared_ptr<Buffer> makeBuffer(Buffer::Use use, size_t bytes);
+
   CUdeviceptr allocate(size_t bytes, const Stream& stream);
 
   // Takes back the allocation's buffer, which is in use until `lastUse`, if any, is done.
@@ -29,8 +32,11 @@ class Pool final : public Object, public std::enable_shared_from_this<Pool> {
 
   void trim(uint64_t bytesToKeep);
 
-  // As a GPU does when the program synchronises.
-  static void trimAllToThresholds();
+  // As a GPU does when the program synchronises. A pool with many spares in use is otherwise looked at only
+  // now and then.
+  static void trimAllToThresholds(bool thoroughly);
+
+  bool isOnDevice() const { return properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE; }
 
   const CUmemPoolProps properties;
   bool isDefault = false, isImported = false;
@@ -48,6 +54,7 @@ class Pool final : public Object, public std::enable_shared_from_this<Pool> {
   std::shared_ptr<Buffer> takeBuffer(size_t bytes, const Stream& stream);
 
   std::multimap<size_t, Spare> spares_;
+  size_t trimsToSkip_ = 0;
 };
 
 }  // namespace heddle::cpu

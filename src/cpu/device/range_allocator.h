@@ -16,6 +16,9 @@ class RangeAllocator {
   // Adds a new range, or returns one that was taken.
   void give(std::byte* start, size_t bytes);
 
+  // Removes the free range that starts here.
+  void forget(std::byte* start) { erase(byStart_.find(start)); }
+
  private:
   void erase(std::map<std::byte*, size_t>::iterator range);
 

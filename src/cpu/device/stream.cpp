@@ -19,18 +19,19 @@ uint64_t sequence = 0;
 
 std::shared_ptr<Stream> ownStream(Context& context) {
   auto& streams = ThreadState::get().streams;
-  std::erase_if(streams, [](const auto& stream) { return stream->abandoned.load(); });
+  std::erase_if(streams, [](const auto& stream) { return stream->isStale(); });
   for (const auto& stream : streams)
     if (stream->context == &context) return stream;
-  return streams.emplace_back(context.addStream(CU_STREAM_DEFAULT, 0));
+  return streams.emplace_back(std::make_shared<Stream>(&context, CU_STREAM_DEFAULT, 0));
 }
 
 }  // namespace
 
 Stream::Stream(Context* context, unsigned flags, int priority)
-    : Object(context), flags(flags), priority(priority) {}
+    : Object(context), flags(flags), priority(priority), incarnation_(context->incarnation) {}
 
 std::shared_ptr<Stream> Stream::named(CUstream handle) {
+  requireOutsideCallback();
   if (handle == CU_STREAM_PER_THREAD || (!handle && ThreadState::get().defaultsToOwnStream))
     return ownStream(Context::current());
   if (handle == CU_STREAM_LEGACY || !handle) return Context::current().legacyStream;
@@ -41,20 +42,26 @@ std::shared_ptr<Stream> Stream::named(CUstream handle) {
 
 bool Stream::isLegacy() const { return context->legacyStream.get() == this; }
 
+bool Stream::isStale() const { return !context->active() || context->incarnation != incarnation_; }
+
 Origin Stream::nextOrigin() { return {context, id, ++sequence, priority}; }
 uint64_t Stream::lastSequence() { return sequence; }
 
-std::vector<TaskPtr> Stream::predecessors() {
-  require(context->active(), CUDA_ERROR_CONTEXT_IS_DESTROYED,
+void Stream::requireUsable() const {
+  require(!isStale(), CUDA_ERROR_CONTEXT_IS_DESTROYED,
           "another thread destroyed the context during the call");
-  if (isLegacy()) {
-    checkImplicitCapture();
-    return context->streams.size() > 1 ? context->earlierWork(true) : std::vector<TaskPtr>();
-  }
+  checkImplicitCapture();
+}
+
+std::vector<TaskPtr> Stream::predecessors() {
+  requireUsable();
+  if (isLegacy()) return context->earlierWork(true);
   if (blocking() && (observer || !isDone(context->legacyStream->last_)))
     return {last_, context->legacyStream->last_};
   return {};
 }
+
+void Stream::noteWork() { context->noteWork(*this); }
 
 void Stream::enqueue(Operation operation) {
   if (capture) return capture->add(*this, std::move(operation));
@@ -71,22 +78,26 @@ void Stream::wait(std::shared_ptr<Event> event) {
   enqueue(WaitEvent{std::move(event)});
 }
 
-void Stream::throttle() {
+void Stream::throttle(size_t launches) {
   constexpr size_t kMostAhead = 4096;
   static const bool blocksAlways = setting("CUDA_LAUNCH_BLOCKING") == "1";
   if (capture) return;
   if (blocksAlways) return synchronizeWith(last_, *context);
-  if (++sinceMilestone_ < kMostAhead) return;
+  if ((sinceMilestone_ += launches) < kMostAhead) return;
   sinceMilestone_ = 0;
   await(std::exchange(milestone_, last_));
 }
 
-bool Stream::idle() { return std::ranges::all_of(predecessors(), isDone) && isDone(last_); }
+bool Stream::idle() {
+  requireUsable();
+  if (isLegacy()) return context->areBlockingStreamsIdle();
+  return isDone(last_) && (!blocking() || isDone(context->legacyStream->last_));
+}
 
 void Stream::synchronize() {
   forbidCapture("waiting for a stream");
   Capture::checkUnsafeCall("waiting for a stream");
-  if (isLegacy() && context->streams.size() > 1) {
+  if (isLegacy()) {
     // It stands for the blocking streams too.
     for (const TaskPtr& task : context->earlierWork(true)) synchronizeWith(task, *context);
     return synchronizeWith(nullptr, *context);
@@ -95,10 +106,7 @@ void Stream::synchronize() {
 }
 
 Capture* Stream::implicitCapture() const {
-  if (!Capture::anyActive() || !isLegacy()) return nullptr;
-  for (const auto& stream : context->streams)
-    if (stream->capture && stream->blocking()) return stream->capture.get();
-  return nullptr;
+  return isLegacy() ? Capture::ofBlockingStreamIn(*context) : nullptr;
 }
 
 void Stream::checkImplicitCapture() const {
@@ -114,6 +122,7 @@ void Stream::forbidCapture(const char* action) const {
 
 void await(const TaskPtr& task) {
   if (isDone(task)) return;
+  requireOutsideCallback();
   Unlocked unlocked;
   Workers::instance().wait(*task, HelpScope::before(*task));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "cpu/device/launch_attributes.h"
 #include "cpu/device/object.h"
 #include "cpu/device/operation.h"
@@ -30,11 +32,12 @@ class Stream final : public Object, public std::enable_shared_from_this<Stream> 
   void enqueueTasks(Submit submit) {
     auto after = predecessors();
     last_ = submit(nextOrigin(), std::span<const TaskPtr>(after.empty() ? std::span(&last_, 1) : after));
+    noteWork();
   }
 
   // Called last by what has just queued a launch. As on a GPU, the program cannot run far ahead of a
   // stream.
-  void throttle();
+  void throttle(size_t launches = 1);
 
   // Whether new work could start at once.
   bool idle();
@@ -50,22 +53,29 @@ class Stream final : public Object, public std::enable_shared_from_this<Stream> 
   const TaskPtr& last() const { return last_; }
   bool blocking() const { return !(flags & CU_STREAM_NON_BLOCKING); }
   bool isLegacy() const;
+  bool isStale() const;  // its context has been destroyed or reset
   Origin nextOrigin();
   static uint64_t lastSequence();
 
   const unsigned flags;
   int priority;
   LaunchAttributes attributes;
-  std::atomic<bool> abandoned{false};  // the program can no longer name it
+  bool isListed = false;  // by its context, as one that may have work
 
   std::shared_ptr<Capture> capture;
-  std::vector<CUgraphNode> captured;           // what the next captured node will depend on
-  std::vector<CUgraphEdgeData> capturedEdges;  // for the program to read
+  std::set<CUgraphNode> captured;  // what the next captured node will depend on
+
+  // The same, for the program to read.
+  std::vector<CUgraphNode> capturedList;
+  std::vector<CUgraphEdgeData> capturedEdges;
 
  private:
   // All that new work waits for, or nothing if that is only last_.
   std::vector<TaskPtr> predecessors();
+  void requireUsable() const;
+  void noteWork();
 
+  const uint64_t incarnation_;
   TaskPtr last_;
   TaskPtr milestone_;
   size_t sinceMilestone_ = 0;

@@ -22,6 +22,7 @@ struct Origin {
   uint64_t stream = 0;
   uint64_t sequence = 0;  // increases with each call that queues work
   int priority = 0;       // lower goes first
+  unsigned depth = 0;     // how many grids are waiting for it, each the parent of the next
 };
 
 class Task {
@@ -63,7 +64,7 @@ class Task {
   // Guarded by the workers' lock.
   unsigned awaited_ = 0;  // tasks before this one that are not done
   unsigned active_ = 0;   // threads in run()
-  bool offered_ = false;  // more threads may join
+  uint64_t ticket_ = 0;   // its place among the offers, or zero if no more threads may join
   std::vector<TaskPtr> successors_;
   std::chrono::steady_clock::time_point doneAt_;
 };

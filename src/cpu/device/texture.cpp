@@ -36,6 +36,8 @@ TexelFormat bindPitched(Texture& texture, const decltype(CUDA_RESOURCE_DESC::res
                limits::kTexturePitchAlignment, pitch);
   requireValue(pitch >= width * format.bytes(), "rows of {} bytes do not fit the pitch of {}",
                width * format.bytes(), pitch);
+  requireValue(pitch <= limits::kTexturePitch, "a texture's pitch is at most {} bytes, not {}",
+               limits::kTexturePitch, pitch);
   allocationHolding(pitched.devPtr, 1, "texture's memory");
   texture.levels[texture.levelCount++] = {
       bytesAt(pitched.devPtr), static_cast<uint32_t>(width), static_cast<uint32_t>(height), 1, pitch,

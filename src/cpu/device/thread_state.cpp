@@ -1,14 +1,15 @@
 #include "cpu/device/thread_state.h"
 
-#include "cpu/device/stream.h"
+#include "driver/boundary/failure.h"
 #include "driver/boundary/per_thread.h"
 
 namespace heddle::cpu {
 
 ThreadState& ThreadState::get() { return driver::perThread<ThreadState>(); }
 
-ThreadState::~ThreadState() {
-  for (const auto& stream : streams) stream->abandoned = true;
+void requireOutsideCallback() {
+  driver::require(!ThreadState::get().isInCallback, CUDA_ERROR_NOT_PERMITTED,
+                  "a stream's callback cannot queue work or wait for it");
 }
 
 }  // namespace heddle::cpu

@@ -1,8 +1,8 @@
 #include "cpu/device/transfer.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
-#include <vector>
 
 #include "cpu/device/allocation.h"
 #include "cpu/device/array.h"
@@ -21,6 +21,12 @@ constexpr size_t kLargeBytes = 16 << 20;
 size_t partBytes(const Extent& extent) {
   return extent.bytes() < kLargeBytes ? kSmallPartBytes : kHugePageBytes;
 }
+
+constexpr size_t kMostHostBytes = size_t{1} << 47;
+
+// Above these, a pageable source is not worth copying twice: alone, and with all that are queued.
+constexpr size_t kMostStagedAtOnce = 4 << 20, kMostStaged = 64 << 20;
+std::atomic<size_t> stagedBytes;
 
 constexpr const char* kDestination = "destination";
 
@@ -69,13 +75,18 @@ Copy::Side locate(const Place& place, const Extent& extent) {
 
   Copy::Side side{.rowPitch = pitch, .slicePitch = multiplyAdd(pitch, height, 0)};
   CUdeviceptr base = place.type == CU_MEMORYTYPE_HOST ? addressOf(place.host) : place.device;
-  CUdeviceptr start = base + multiplyAdd(place.z, side.slicePitch, multiplyAdd(place.y, pitch, place.x));
+  CUdeviceptr start =
+      multiplyAdd(place.z, side.slicePitch, multiplyAdd(place.y, pitch, multiplyAdd(place.x, 1, base)));
   size_t span =
       multiplyAdd(extent.slices - 1, side.slicePitch, multiplyAdd(extent.rows - 1, pitch, extent.rowBytes));
   side.start = bytesAt(start);
 
   bool ordinary = !findAllocation(start) && !isInArena(side.start);
-  if (ordinary && base != 0 && place.type != CU_MEMORYTYPE_DEVICE) return side;
+  if (ordinary && base != 0 && place.type != CU_MEMORYTYPE_DEVICE) {
+    requireValue(span <= kMostHostBytes, "the {} spans {} bytes, more than a process can have", place.role,
+                 span);
+    return side;
+  }
   // A graph may replay the copy after the program has freed the memory.
   const Allocation& allocation =
       allocationHolding(base ? start : 0, span, place.role, place.role == kDestination);
@@ -145,13 +156,18 @@ void Copy::perform(size_t part) const {
   });
 }
 
-void Copy::stageSource() {
-  auto buffer = std::make_shared<std::vector<std::byte>>(bytes());
+bool Copy::stageSource() {
+  if (bytes() > kMostStagedAtOnce || stagedBytes > kMostStaged) return false;
+  std::shared_ptr<std::byte> buffer(new std::byte[bytes()], [length = bytes()](const std::byte* staged) {
+    delete[] staged;
+    stagedBytes -= length;
+  });
+  stagedBytes += bytes();
   Copy staging = *this;
-  staging.to_ = {Side::Memory::Host, buffer->data(), extent_.rowBytes, extent_.rowBytes * extent_.rows,
-                 buffer};
+  staging.to_ = {Side::Memory::Host, buffer.get(), extent_.rowBytes, extent_.rowBytes * extent_.rows, buffer};
   for (size_t part = 0; part < parts(); ++part) staging.perform(part);
   from_ = staging.to_;
+  return true;
 }
 
 Fill::Fill(const CUDA_MEMSET_NODE_PARAMS& description) : description_(description) {

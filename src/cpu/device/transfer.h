@@ -42,8 +42,8 @@ class Copy {
   size_t parts() const { return extent_.parts(); }
   void perform(size_t part) const;
 
-  // Reads the source now, so that the caller may reuse it.
-  void stageSource();
+  // Reads the source now, so that the caller may reuse it. False if that would take too much memory.
+  bool stageSource();
 
  private:
   CUDA_MEMCPY3D description_;

@@ -4,13 +4,13 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <utility>
 
 #include "cpu/device/machine.h"
 #include "cpu/exec/observer.h"
-#include "support/format.h"
+#include "cpu/exec/threads.h"
+#include "support/error.h"
 #include "support/log.h"
 
 namespace heddle::cpu {
@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kPollInterval = 1us;
 constexpr auto kSpinTime = 200us;
 constexpr unsigned kPollsPerYield = 16;
-constexpr size_t kWorkerStackBytes = 16 << 20;
+constexpr size_t kOffersToSearch = 32;  // from each end
 
 void relax() {
 #if defined(__x86_64__)
@@ -59,7 +59,9 @@ class Workers::Lock {
   void release() {
     workers_.mutex_.unlock();
     for (; toWake; --toWake) sem_post(&workers_.wakeups_);
-    for (; toStart; --toStart) workers_.startWorker();
+    for (static std::atomic_flag reported; toStart; --toStart)
+      if (int error = workers_.startWorker(); error && !reported.test_and_set())
+        log(Log::Problems, format("cannot start another worker thread: {}", std::strerror(error)));
   }
 
   Workers& workers_;
@@ -79,7 +81,10 @@ Workers& Workers::instance() {
   return workers;
 }
 
-Workers::Workers() : cores_(machine().cores) { sem_init(&wakeups_, 0, 0); }
+Workers::Workers() : cores_(machine().cores), wakingWorkers_(1) {
+  sem_init(&wakeups_, 0, 0);
+  if (int error = startWorker()) throw Error("cannot start a worker thread: {}", std::strerror(error));
+}
 
 void noteSynchronized(const TaskPtr& task) {
   if (task && task->note()) observer->synchronized(*task->note());
@@ -137,36 +142,36 @@ void Workers::complete(TaskPtr task) {
 }
 
 void Workers::offer(const TaskPtr& task) {
-  auto goesFirst = [](const TaskPtr& a, const TaskPtr& b) {
-    return a->origin_.priority < b->origin_.priority;
-  };
-  offered_.insert(std::upper_bound(offered_.begin(), offered_.end(), task, goesFirst), task);
-  task->offered_ = true;
+  task->ticket_ = ++lastTicket_;
+  offered_.emplace(std::pair(task->origin_.priority, task->ticket_), task);
   offers_.store((offers_.load(std::memory_order_relaxed) + 2) | 1, std::memory_order_relaxed);
 }
 
 void Workers::withdraw(Task& task) {
-  if (!std::exchange(task.offered_, false)) return;
-  offered_.erase(
-      std::find_if(offered_.begin(), offered_.end(), [&](auto& other) { return other.get() == &task; }));
+  if (!task.ticket_) return;
+  offered_.erase({task.origin_.priority, std::exchange(task.ticket_, 0)});
   noteSettling();
   if (offered_.empty())
     offers_.store(offers_.load(std::memory_order_relaxed) & ~uint64_t{1}, std::memory_order_relaxed);
 }
 
 TaskPtr Workers::chooseForWorker() const {
-  return busyCores_ < cores_ && !offered_.empty() ? offered_.front() : nullptr;
+  return busyCores_ < cores_ && !offered_.empty() ? offered_.begin()->second : nullptr;
 }
 
+// Among many offers, a waiter's own are likely to be the next or the newest. Workers get to the others.
 TaskPtr Workers::chooseForWaiter(const HelpScope& scope) const {
-  for (const TaskPtr& task : offered_) {
-    if (task->kind_ != Task::Kind::Compute || !scope.covers(task->origin_)) continue;
-    // Even with every core taken by other streams, a waiter starts its own work, so a long kernel holds up no
-    // copy.
-    if (busyCores_ < cores_) return task;
-    return task->active_ == 0 && !scope.context ? task : nullptr;
-  }
-  return nullptr;
+  auto search = [&](auto offer) -> TaskPtr {
+    for (size_t left = std::min(offered_.size(), kOffersToSearch); left > 0; --left, ++offer)
+      if (offer->second->kind_ == Task::Kind::Compute && scope.covers(offer->second->origin_))
+        return offer->second;
+    return nullptr;
+  };
+  TaskPtr task = search(offered_.begin());
+  if (!task && offered_.size() > kOffersToSearch) task = search(offered_.rbegin());
+  // Even with every core taken by other streams, a waiter starts its own work, so a long kernel holds up no
+  // copy.
+  return task && (busyCores_ < cores_ || (task->active_ == 0 && !scope.context)) ? task : nullptr;
 }
 
 void Workers::execute(const TaskPtr& task, Runner& runner, Lock& lock) {
@@ -238,10 +243,10 @@ void Workers::releaseCore() {
 void Workers::recruit(unsigned most, Lock& lock) {
   if (offered_.empty()) return;
   int free = static_cast<int>(cores_) - static_cast<int>(busyCores_), wanted = 0;
-  for (auto task = offered_.begin(); task != offered_.end() && wanted < free; ++task)
-    wanted += (*task)->width_ - (*task)->active_;
+  for (auto offer = offered_.begin(); offer != offered_.end() && wanted < free; ++offer)
+    wanted += offer->second->width_ - offer->second->active_;
   wanted = std::min(wanted, free) - static_cast<int>(spinningWorkers_ + wakingWorkers_);
-  if (const Task& first = *offered_.front(); first.kind_ == Task::Kind::Compute)
+  if (const Task& first = *offered_.begin()->second; first.kind_ == Task::Kind::Compute)
     for (const HelpScope* scope : spinningWaiters_) wanted -= scope->covers(first.origin_);
 
   for (; wanted > 0 && most > 0; --wanted, --most) {
@@ -258,10 +263,12 @@ void Workers::recruit(unsigned most, Lock& lock) {
 void Workers::wait(const Task& task, const HelpScope& scope) {
   if (task.done()) return;
   Runner runner{.isWorker = false};
+  // Spinning would only keep a core from the workers if this thread cannot help, as a kernel that waits for
+  // its children cannot.
+  const bool helps = scope.lastSequence > 0 && canRunKernels();
   Lock lock(*this);
-  // A kernel that waits for its children cannot help, and spinning would only keep a core from them.
-  for (bool patient = scope.lastSequence > 0; !task.done();) {
-    if (TaskPtr next = chooseForWaiter(scope)) {
+  for (bool patient = helps; !task.done();) {
+    if (TaskPtr next = helps ? chooseForWaiter(scope) : nullptr) {
       execute(next, runner, lock);
       patient = true;
       continue;
@@ -337,33 +344,18 @@ bool Workers::spinForOffer() const {
   return false;
 }
 
-void Workers::startWorker() {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, kWorkerStackBytes);
-
-  // The program's signals go to its own threads; only faults belong here.
-  sigset_t blocked;
-  sigfillset(&blocked);
-  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGPROF}) sigdelset(&blocked, signal);
-  pthread_attr_setsigmask_np(&attributes, &blocked);
-
-  // The calling thread may be bound to one core.
-  pthread_attr_setaffinity_np(&attributes, sizeof(cpu_set_t), &machine().affinity);
-
-  pthread_t thread;
+int Workers::startWorker() {
   auto body = [](void*) -> void* {
     pthread_setname_np(pthread_self(), "heddle-worker");
     instance().work();
     return nullptr;
   };
-  int error = pthread_create(&thread, &attributes, body, nullptr);
-  pthread_attr_destroy(&attributes);
-  if (error == 0) return;
-  log(Log::Problems, format("cannot start a worker thread: {}", std::strerror(error)));
+  // The calling thread may be bound to one core.
+  int error = startThread(body, &machine().affinity);
+  if (error == 0) return 0;
   std::lock_guard lock(mutex_);
   --wakingWorkers_;
+  return error;
 }
 
 }  // namespace heddle::cpu

@@ -8,7 +8,7 @@
 
 #include <semaphore.h>
 
-#include <deque>
+#include <map>
 #include <mutex>
 #include <span>
 
@@ -33,6 +33,8 @@ struct HelpScope {
 
 class Workers {
  public:
+  // The first call starts a worker, so that queued work runs even if no other can be started. It throws an
+  // Error if that fails.
   static Workers& instance();
 
   unsigned cores() const { return cores_; }
@@ -71,14 +73,15 @@ class Workers {
   void work();
   bool spinForOffer() const;
   bool spinForChange(const Task& task, uint64_t seen) const;
-  void startWorker();
+  int startWorker();
 
   static thread_local Runner* runner_;
   static thread_local const Task* running_;
 
   const unsigned cores_;
   std::mutex mutex_;
-  std::deque<TaskPtr> offered_;  // by priority, then age
+  std::map<std::pair<int, uint64_t>, TaskPtr> offered_;  // by priority, then ticket
+  uint64_t lastTicket_ = 0;
   std::vector<TaskPtr> completing_;
   std::vector<const HelpScope*> spinningWaiters_;
   unsigned busyCores_ = 0, busyWorkers_ = 0;

@@ -3,7 +3,7 @@ heddle_layer(heddle_cpu_exec
     block.cpp bulk_copy.cpp cluster.cpp collectives.cpp deadline.cpp deferred_updates.cpp device_runtime.cpp faults.cpp
     fibers.cpp grid.cpp
     lane_functions.cpp matrix.cpp observer.cpp pages.cpp printf.cpp probes.cpp runtime_functions.cpp
-    sampler.cpp scheduler.cpp warpgroup.cpp
+    sampler.cpp scheduler.cpp shared_signal.cpp threads.cpp warpgroup.cpp
   PUBLIC heddle_cpu_abi
   PRIVATE Boost::context)
 

@@ -1,10 +1,9 @@
 #include "cpu/exec/block.h"
 
-#include <pthread.h>
-
 #include "cpu/exec/cluster.h"
 #include "cpu/exec/faults.h"
 #include "cpu/exec/lanes.h"
+#include "cpu/exec/threads.h"
 
 namespace heddle::cpu {
 namespace {
@@ -26,19 +25,6 @@ struct Spares {
 Spares& spares() {
   static Spares& pool = *new Spares;  // kernels may run during static destruction
   return pool;
-}
-
-const std::byte* nativeStackLimit() {
-  thread_local const std::byte* limit = [] {
-    pthread_attr_t attributes;
-    void* lowest = nullptr;
-    size_t size = 0;
-    pthread_getattr_np(pthread_self(), &attributes);
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-    return static_cast<const std::byte*>(lowest) + kKernelFrameBytes;
-  }();
-  return limit;
 }
 
 }  // namespace
@@ -81,7 +67,7 @@ void Block::prepare(Grid& grid) {
   if (plan.growsStack) {
     localBytes =
         std::min(kMostLocalBytes, (localBytes + launch().stackBytes * kStackGenerosity + 1023) & ~1023u);
-    stackLimit = nativeStackLimit();
+    stackLimit = stackBottom() + kKernelFrameBytes;
   }
   size_t warps = (launch().block.count() + kWarpSize - 1) / kWarpSize;
   local = localPages_.reserve(warps * kWarpSize * localBytes);

@@ -7,10 +7,12 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <thread>
 
 #include "cpu/exec/observer.h"
-#include "support/format.h"
+#include "cpu/exec/threads.h"
+#include "support/error.h"
 #include "support/log.h"
 #include "support/settings.h"
 
@@ -20,6 +22,7 @@ namespace {
 using namespace std::chrono_literals;
 
 struct Watch {
+  std::chrono::steady_clock::time_point until;
   std::mutex mutex;
   std::vector<const RunningKernel*> running;
 
@@ -34,8 +37,10 @@ struct Watch {
 
 Watch* watch = nullptr;
 
-void expire() {
+void* awaitDeadline(void*) {
+  std::this_thread::sleep_until(watch->until);
   std::lock_guard lock(watch->mutex);
+  catchMemoryFaults();
   std::vector<const Launch*> described;
   for (const RunningKernel* kernel : watch->running) {
     if (std::ranges::count(described, &kernel->launch)) continue;
@@ -45,6 +50,7 @@ void expire() {
   }
   if (ftrylockfile(stdout) == 0) std::fflush(stdout);
   kill(getpid(), SIGKILL);
+  return nullptr;
 }
 
 }  // namespace
@@ -54,13 +60,9 @@ void watchDeadline() {
   if (!deadline || watch) return;
   watch = new Watch;
   backtrace(watch->frames, 1);  // its first call loads a library, which a handler must not
-  std::thread([until = std::chrono::steady_clock::time_point(std::chrono::milliseconds(*deadline))] {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, nullptr);
-    std::this_thread::sleep_until(until);
-    expire();
-  }).detach();
+  watch->until = std::chrono::steady_clock::time_point(std::chrono::milliseconds(*deadline));
+  if (int error = startThread(awaitDeadline))
+    throw Error("cannot start the thread that keeps the time: {}", std::strerror(error));
 }
 
 RunningKernel::RunningKernel(const Launch& launch, const FaultScope& scope) : launch(launch), scope_(scope) {

@@ -7,6 +7,7 @@
 
 #include "cpu/exec/deadline.h"
 #include "cpu/exec/observer.h"
+#include "cpu/exec/shared_signal.h"
 #include "support/format.h"
 
 // gdb breaks here, while the thread that failed still has its stack: see src/cli/heddle_gdb.py.
@@ -19,12 +20,13 @@ namespace heddle::cpu {
 namespace {
 
 // Not thread_local: in a loaded library that may allocate on first use, which a signal handler must not.
-pthread_key_t scopeKey;
+const pthread_key_t scopeKey = [] {
+  pthread_key_t key;
+  pthread_key_create(&key, nullptr);
+  return key;
+}();
 
 FaultScope* currentScope() { return static_cast<FaultScope*>(pthread_getspecific(scopeKey)); }
-
-constexpr int kSignals[] = {SIGSEGV, SIGBUS};
-struct sigaction previous[std::size(kSignals)];
 
 const void* faultingCode(void* context) {
   const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
@@ -80,22 +82,15 @@ bool letObserverResume(siginfo_t* info, void* context) {
   return true;
 }
 
-void onSignal(int signal, siginfo_t* info, void* context) {
-  if (info->si_code == SI_TKILL && signal == SIGBUS && takeSample()) return;
-  if (isChecked() && info->si_code > 0 && letObserverResume(info, context)) return;
-  if (FaultScope* scope = currentScope();
-      scope && (scope->block || scope->runsHostWork) && info->si_code > 0) {
-    scope->address = info->si_code == SI_KERNEL ? reinterpret_cast<void*>(~uintptr_t{0}) : info->si_addr;
-    scope->code = faultingCode(context);
-    if (scope->block) scope->thread = scope->block->runningThread();
-    siglongjmp(scope->exit, 1);
-  }
-  const struct sigaction& host = previous[signal == SIGBUS];
-  if (host.sa_flags & SA_SIGINFO) return host.sa_sigaction(signal, info, context);
-  if (host.sa_handler != SIG_DFL && host.sa_handler != SIG_IGN) return host.sa_handler(signal);
-  // The faulting instruction runs again, and this time ends the process as it would have.
-  sigaction(signal, &host, nullptr);
-  if (info->si_code <= 0) raise(signal);
+bool takeSignal(int signal, siginfo_t* info, void* context) {
+  if (info->si_code <= 0) return info->si_code == SI_TKILL && signal == SIGBUS && takeSample();
+  if (isChecked() && letObserverResume(info, context)) return true;
+  FaultScope* scope = currentScope();
+  if (!scope || !(scope->block || scope->runsHostWork)) return false;
+  scope->address = info->si_code == SI_KERNEL ? reinterpret_cast<void*>(~uintptr_t{0}) : info->si_addr;
+  scope->code = faultingCode(context);
+  if (scope->block) scope->thread = scope->block->runningThread();
+  siglongjmp(scope->exit, 1);
 }
 
 [[noreturn]] void leave(Fault::Kind kind, const char* problem) {
@@ -146,19 +141,12 @@ Fault FaultScope::explain() const {
 }
 
 void catchMemoryFaults() {
-  [[maybe_unused]] static const bool installed = [] {
-    pthread_key_create(&scopeKey, nullptr);
-    struct sigaction ours = {};
-    ours.sa_sigaction = onSignal;
-    ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK | SA_RESTART;
-    for (size_t i = 0; i < std::size(kSignals); ++i) sigaction(kSignals[i], &ours, &previous[i]);
-    return true;
-  }();
+  for (int signal : {SIGBUS, SIGSEGV}) handleFirst(signal, takeSignal);
 }
 
-FaultScope::FaultScope() {
-  catchMemoryFaults();
-  outer_ = currentScope();
+// Each look costs a system call, and programs that handle SIGBUS handle SIGSEGV too.
+FaultScope::FaultScope() : outer_(currentScope()) {
+  if (handleFirst(SIGSEGV, takeSignal)) catchMemoryFaults();
   pthread_setspecific(scopeKey, this);
 }
 

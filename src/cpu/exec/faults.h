@@ -37,7 +37,7 @@ class FaultScope {
   FaultScope* outer_;
 };
 
-// Installs the handlers that FaultScope and observers rely on, unless that has been done.
+// Puts the handlers that FaultScope and observers rely on in front of the program's.
 void catchMemoryFaults();
 
 // `code` is the return address into the kernel.

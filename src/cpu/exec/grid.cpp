@@ -136,7 +136,7 @@ void Grid::work() {
     if (scope.block->observer) scope.block->observer->blockEnded(*scope.block);
     fail(scope.explain());
   } catch (const std::bad_alloc&) {
-    fail({Fault::Kind::StackOverflow,
+    fail({Fault::Kind::OutOfMemory,
           {.headline = format("there is no memory for the stacks of kernel `{}`", launch_.code->name)}});
   }
 }

@@ -53,7 +53,8 @@ struct Fault {
     Trap,
     Assert,
     StackOverflow,
-    Deadlock
+    Deadlock,
+    OutOfMemory
   };
 
   Kind kind;

@@ -10,6 +10,7 @@
 #include "cpu/exec/observer.h"
 #include "cpu/exec/runtime_functions.h"
 #include "cpu/jit/compile.h"
+#include "cpu/jit/llvm_statics.h"
 #include "cpu/jit/loaded_object.h"
 #include "cpu/lower/probe_plan.h"
 #include "support/cache.h"
@@ -154,6 +155,7 @@ const KernelCode& Program::code(size_t kernel, Dim3 block, bool clustered) {
 
 void Program::State::compile(const ptx::Function& kernel, Dim3 block, bool clustered,
                              Specialization& result) const {
+  LastingLlvmStatics lasting;
   auto started = std::chrono::steady_clock::now();
   bool wide = choiceSetting("HEDDLE_SCHEDULE", {"wide", "stepped"}) == "wide";
   static const std::string& build = *new std::string(buildStamp(ownBinary()) + hostDescription());

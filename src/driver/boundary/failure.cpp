@@ -50,6 +50,9 @@ CUresult translateException() {
   } catch (const std::bad_alloc&) {
     recordFailure("the host is out of memory", false);
     return CUDA_ERROR_OUT_OF_MEMORY;
+  } catch (const std::length_error&) {
+    recordFailure("a size is more than the host's memory could hold", false);
+    return CUDA_ERROR_OUT_OF_MEMORY;
   } catch (const std::exception& error) {
     recordFailure(error.what(), false);
     return CUDA_ERROR_UNKNOWN;

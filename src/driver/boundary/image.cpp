@@ -4,6 +4,7 @@
 
 #include "driver/boundary/failure.h"
 #include "support/container.h"
+#include "support/encoding.h"
 #include "support/files.h"
 
 namespace heddle::driver {
@@ -55,7 +56,9 @@ std::string readImage(const char* path) {
 
 std::vector<std::string_view> unitsOfImage(std::string_view image, uint32_t architecture) {
   if (isContainer(image.data())) return unitsOfContainer(image, architecture);
-  if (image.starts_with("\xef\xbb\xbf")) image.remove_prefix(3);
+  require(!isWideText(image), CUDA_ERROR_INVALID_IMAGE,
+          "the image is UTF-16 or UTF-32 text; save it as UTF-8");
+  image = withoutByteOrderMark(image);
   return {image.substr(0, image.find('\0'))};
 }
 
