@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from measurements import COMPUTE_BOUND, MEASUREMENTS, Plan
+from measurements import COMPUTE_BOUND, MEASUREMENTS, OBJECTS, Plan
 from programs import BENCH, KERNELS, Failure, Programs
 
 
@@ -50,15 +50,16 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     names = options.words
     measurement = names.pop(0) if names and names[0] in MEASUREMENTS else "kernels"
-    if unknown := set(names) - set(KERNELS):
-        parser.error(f"there is no benchmark {min(unknown)}; there are {', '.join(KERNELS)}")
+    known = [OBJECTS, *KERNELS] if measurement == "growth" else KERNELS
+    if unknown := set(names) - set(known):
+        parser.error(f"there is no benchmark {min(unknown)}; there are {', '.join(known)}")
     if min(options.rounds, options.repeats, options.scale) <= 0:
         parser.error("--rounds, --repeats and --scale must be positive")
     build = Path(os.environ.get("HEDDLE_BUILD", BENCH.parent / "build"))
     nvcc = (options.nvcc or build / "toolkit/bin/nvcc").absolute()
     if not nvcc.exists():
         parser.error(f"there is no {nvcc}; scripts/build makes Heddle's")
-    names = names or (COMPUTE_BOUND if measurement == "scaling" else KERNELS)
+    names = names or (COMPUTE_BOUND if measurement == "scaling" else known)
     try:
         pocl = None if options.no_pocl else find_pocl(options.pocl)
         programs = Programs(nvcc, (options.folder or build / "bench").absolute(), pocl)

@@ -13,6 +13,7 @@ from pathlib import Path
 from programs import BENCH, LIBRARY_PROGRAMS, Command, Failure, Programs, System, execute, read_values
 
 COMPUTE_BOUND = ["black_scholes", "mandelbrot", "matmul", "nbody"]
+OBJECTS = "objects"
 TOOLS = ["check", "profile"]
 
 
@@ -35,6 +36,14 @@ class Plan:
         """The trials take turns, so that a slow spell of the machine falls on all of them."""
         rounds = [[trial() for trial in trials] for _ in range(self.rounds)]
         return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+    def median_values(self, *trials: Callable[[], dict[str, float]]) -> list[dict[str, float]]:
+        """The same, for trials that each give several values."""
+        rounds = [[trial() for trial in trials] for _ in range(self.rounds)]
+        return [
+            {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+            for runs in zip(*rounds, strict=True)
+        ]
 
 
 def row(name: str, *cells: float | str, note: str = "") -> None:
@@ -123,10 +132,32 @@ def turnaround(plan: Plan) -> None:
 
 
 def growth(plan: Plan) -> None:
-    """time, and memory beyond the program's own allocations, when the data grows tenfold"""
-    plan.programs.build(plan.names)
+    """time and memory for ten times the data, or with `objects`, the allocations, streams, nodes and PTX"""
     row("", "small ms", "tenfold ms", "ratio", "small +MB", "tenfold +MB")
-    for name in plan.names:
+    if OBJECTS in plan.names:
+        object_growth(plan)
+    if names := [name for name in plan.names if name != OBJECTS]:
+        data_growth(plan, names)
+
+
+def object_growth(plan: Plan) -> None:
+    program = plan.programs.build_alone(BENCH / f"{OBJECTS}.cpp")
+
+    def run(case: str, factor: int) -> dict[str, float]:
+        with tempfile.TemporaryDirectory() as cache:
+            settings = {"HEDDLE_DEVICE": "cpu", "XDG_CACHE_HOME": cache}
+            return read_values(execute([program, case, str(plan.scale * factor)], settings).stdout)
+
+    for case in execute([program]).stdout.split():
+        small, large = plan.median_values(partial(run, case, 1), partial(run, case, 10))
+        times = 1e3 * small["cpu_seconds"], 1e3 * large["cpu_seconds"]
+        note = f"{small['count']:.0f} and {large['count']:.0f}; CPU time"
+        row(case, *times, times[1] / times[0], small["bytes"] / 1e6, large["bytes"] / 1e6, note=note)
+
+
+def data_growth(plan: Plan, names: Sequence[str]) -> None:
+    plan.programs.build(names)
+    for name in names:
         sizes = plan.sized(0.5), plan.sized(5)
         small, large = plan.medians(*(partial(plan.seconds, name, "cuda", *size) for size in sizes))
         extra = []
@@ -160,19 +191,13 @@ def tools(plan: Plan) -> None:
 def libraries(plan: Plan) -> None:
     """cuBLAS and cuDNN on the CPU device, against calling OpenBLAS and oneDNN directly"""
     row("", "Heddle ms", "direct ms", "speed", "per CPU time")
+
+    def run(*command: str | Path) -> dict[str, float]:
+        return read_values(execute([*command, *plan.sized()], {"HEDDLE_DEVICE": "cpu"}).stdout)
+
     for source in LIBRARY_PROGRAMS:
-        command: Command = [plan.programs.build_library_program(source), *plan.sized()]
-        rounds = [
-            [
-                read_values(execute([*command, *way], {"HEDDLE_DEVICE": "cpu"}).stdout)
-                for way in ([], ["--direct"])
-            ]
-            for _ in range(plan.rounds)
-        ]
-        ours, direct = (
-            {key: statistics.median(run[key] for run in runs) for key in runs[0]}
-            for runs in zip(*rounds, strict=True)
-        )
+        program = plan.programs.build_alone(source)
+        ours, direct = plan.median_values(partial(run, program), partial(run, program, "--direct"))
         if not math.isclose(ours["checksum"], direct["checksum"], rel_tol=1e-4):
             raise Failure(
                 f"{source.stem}'s checksum is {ours['checksum']}, but directly {direct['checksum']}"

@@ -105,8 +105,8 @@ class Programs:
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             list(pool.map(build_one, names))
 
-    def build_library_program(self, source: Path) -> Path:
-        """Its first line, `// flags: ...`, names its libraries."""
+    def build_alone(self, source: Path) -> Path:
+        """A program without the harness. Its first line, `// flags: ...`, names its libraries."""
         self.folder.mkdir(parents=True, exist_ok=True)
         flags = source.read_text().partition("\n")[0].split()[2:]
         command: Command = [self.nvcc, "-std=c++17", "-O2", source, *flags]

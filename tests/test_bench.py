@@ -19,3 +19,10 @@ def test_libraries_agree_with_direct_calls(toolkit, tmp_path):
     table = toolkit.run(sys.executable, BENCH / "run", f"--nvcc={toolkit.root}/bin/nvcc", *options).stdout
     names = [line.split()[0] for line in table.splitlines()[1:]]
     assert names == sorted(source.stem for source in BENCH.glob("libraries/*.cpp"))
+
+
+def test_many_allocations_streams_events_and_graph_nodes(toolkit, tmp_path):
+    """Each case fails unless all its kernels ran."""
+    options = ["growth", "objects", "--scale=0.03", "--rounds=1", f"--folder={tmp_path}"]
+    table = toolkit.run(sys.executable, BENCH / "run", f"--nvcc={toolkit.root}/bin/nvcc", *options).stdout
+    assert {"pool", "busy_streams", "graph_fan", "ptx_kernels"} < set(table.split())
