@@ -41,6 +41,8 @@ def system_files_of(toolkit, names):
 
 
 def test_the_wheel_needs_neither_llvm_nor_the_checkout(toolkit, tmp_path):
+    if toolkit.sanitizer:
+        pytest.skip("a sanitizer's runtime is part of the LLVM that this test hides")
     build = toolkit.root.parent
     toolkit.run(sys.executable, ROOT / "scripts/pack_wheel.py", build, tmp_path, "--compression=0")
     [wheel] = tmp_path.glob("heddle-*-py3-none-manylinux_*.whl")
