@@ -22,7 +22,6 @@ class Toolkit:
             self.sanitizer = re.search(r"\.([at]san)", runtime)[1]
             self.environment["LD_PRELOAD"] = runtime
 
-
     def run(self, *command, cwd=None, check=True, **settings):
         """Runs a command, found in the toolkit first, with `settings` added to its environment."""
         program = shutil.which(command[0], path=self.root / "bin") or command[0]
