@@ -7,6 +7,7 @@
 
 #include "cpu/exec/deadline.h"
 #include "cpu/exec/observer.h"
+#include "cpu/exec/ration.h"
 #include "cpu/exec/shared_signal.h"
 #include "support/format.h"
 
@@ -144,9 +145,10 @@ void catchMemoryFaults() {
   for (int signal : {SIGBUS, SIGSEGV}) handleFirst(signal, takeSignal);
 }
 
-// Each look costs a system call, and programs that handle SIGBUS handle SIGSEGV too.
+// The program may have installed a handler since the last look. Those that handle SIGBUS handle SIGSEGV too.
 FaultScope::FaultScope() : outer_(currentScope()) {
-  if (handleFirst(SIGSEGV, takeSignal)) catchMemoryFaults();
+  thread_local Ration looks;
+  if (looks.allows() && handleFirst(SIGSEGV, takeSignal)) catchMemoryFaults();
   pthread_setspecific(scopeKey, this);
 }
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 
+#include "cpu/exec/ration.h"
+
 namespace heddle::cpu {
 namespace {
 
@@ -56,9 +58,11 @@ bool hasAmpleStack() {
 }
 
 bool canRunKernels() {
-  sigset_t blocked;
-  return hasAmpleStack() && pthread_sigmask(SIG_BLOCK, nullptr, &blocked) == 0 &&
-         !sigismember(&blocked, SIGSEGV) && !sigismember(&blocked, SIGBUS);
+  thread_local Ration looks;
+  thread_local bool blocksFaults = false;
+  if (sigset_t blocked; looks.allows() && pthread_sigmask(SIG_BLOCK, nullptr, &blocked) == 0)
+    blocksFaults = sigismember(&blocked, SIGSEGV) || sigismember(&blocked, SIGBUS);
+  return !blocksFaults && hasAmpleStack();
 }
 
 }  // namespace heddle::cpu
