@@ -27,7 +27,8 @@ add_subdirectory(tiles)
 if(HEDDLE_SANITIZER_RUNTIME)
   set(selection)
   if(HEDDLE_SANITIZER STREQUAL "tsan")
-    set(selection -k "stream or event or graph or soak")
+    # The checker allocates in its handler of faults, and counts the frames above a call.
+    set(selection -k "stream or event or graph or soak" --ignore=tests/test_check.py)
   endif()
   add_test(NAME toolkit COMMAND build/venv/bin/pytest -q -n auto ${selection}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -53,7 +53,7 @@ TEST_F(Driver, AKernelMayPollForTheHostOrAnotherStream) {
   FAILS(NOT_READY, cuStreamQuery(stream));
   flags[0] = 1;
   std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  flags[2] = 7;
+  __atomic_store_n(&flags[2], 7, __ATOMIC_RELEASE);
   OK(cuStreamSynchronize(stream));
   EXPECT_EQ(flags[0], 9);
 }

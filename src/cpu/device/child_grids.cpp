@@ -76,8 +76,10 @@ class Children final : public ChildGrids {
   }
 
   void start() override {
-    std::lock_guard lock(mutex_);
-    if (TaskPtr gate = std::move(gate_)) Workers::instance().submit(gate, {});
+    std::unique_lock lock(mutex_);
+    TaskPtr gate = std::move(gate_);
+    lock.unlock();  // an observer's lock comes first
+    if (gate) Workers::instance().submit(gate, {});
   }
 
   TaskPtr finish() override {
