@@ -141,7 +141,7 @@ def growth(plan: Plan) -> None:
 
 
 def object_growth(plan: Plan) -> None:
-    program = plan.programs.build_alone(BENCH / f"{OBJECTS}.cpp")
+    program = plan.programs.build_alone(BENCH / "many_objects.cpp")
 
     def run(case: str, factor: int) -> dict[str, float]:
         with tempfile.TemporaryDirectory() as cache:

@@ -63,7 +63,8 @@ constinit Ledger ledger;
 
 Charge::Charge(Account account, size_t bytes) : account_(account), bytes_(bytes) {
   std::lock_guard lock(ledger.mutex);
-  if (bytes > ledger.available(account) || (ledger.unmeasuredBytes += bytes) > machine().memoryBytes / 128)
+  ledger.unmeasuredBytes += bytes;
+  if (bytes > ledger.available(account) || ledger.unmeasuredBytes > machine().memoryBytes / 128)
     ledger.measure(bytes);
   driver::require(bytes <= ledger.available(account), CUDA_ERROR_OUT_OF_MEMORY,
                   "{} bytes were asked for, but only {} of {} are free", bytes, ledger.available(account),

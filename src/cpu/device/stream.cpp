@@ -83,7 +83,8 @@ void Stream::throttle(size_t launches) {
   static const bool blocksAlways = setting("CUDA_LAUNCH_BLOCKING") == "1";
   if (capture) return;
   if (blocksAlways) return synchronizeWith(last_, *context);
-  if ((sinceMilestone_ += launches) < kMostAhead) return;
+  sinceMilestone_ += launches;
+  if (sinceMilestone_ < kMostAhead) return;
   sinceMilestone_ = 0;
   await(std::exchange(milestone_, last_));
 }

@@ -1,6 +1,6 @@
 // flags: -lcuda
-// objects CASE SCALE: makes, uses and destroys many of one kind of object, and prints lines of `name value`,
-// which bench/run reads. With no arguments it lists the cases.
+// many_objects CASE SCALE: makes, uses and destroys many of one kind of object, and prints lines of `name
+// value`, which bench/run reads. With no arguments it lists the cases.
 #include <cuda.h>
 #include <sys/resource.h>
 
