@@ -289,3 +289,18 @@ def test_a_shuffle_may_be_given_a_value_that_only_one_lane_set(toolkit, tmp_path
         }
         int main() { share<<<1, 32>>>(); cudaDeviceSynchronize(); }""")
     assert toolkit.run(toolkit.build(tmp_path / "k.cu", tmp_path)).stdout == "7 8\n"
+
+
+def test_a_host_compiler_has_cuda_pipeline(toolkit, tmp_path):
+    source = tmp_path / "main.cpp"
+    source.write_text("""#include <cuda/pipeline>
+int main() {
+  int from[3] = {1, 2, 3}, to[3] = {};
+  auto pipeline = cuda::make_pipeline();
+  cuda::memcpy_async(to, from, 9, pipeline);
+  pipeline.producer_commit();
+  pipeline.consumer_wait();
+  return to[1] + to[2];
+}
+""")
+    assert toolkit.run(toolkit.build(source, tmp_path), check=False).returncode == 5
