@@ -41,12 +41,13 @@ __HEDDLE_DEVICE __mbarrier_token_t __mbarrier_arrive_and_drop(__mbarrier_t* barr
                        : "=r"(done)                                                                        \
                        : __HEDDLE_ADDRESS, operand                                                         \
                        : "memory");                                                                        \
-  return done;
+  return done
 
-__HEDDLE_DEVICE bool __mbarrier_test_wait(__mbarrier_t* barrier, __mbarrier_token_t token){
-    __HEDDLE_TEST("test_wait", "l"(token))} __HEDDLE_DEVICE
-    bool __mbarrier_test_wait_parity(__mbarrier_t* barrier, bool parity) {
-  __HEDDLE_TEST("test_wait.parity", "r"(static_cast<unsigned int>(parity)))
+__HEDDLE_DEVICE bool __mbarrier_test_wait(__mbarrier_t* barrier, __mbarrier_token_t token) {
+  __HEDDLE_TEST("test_wait", "l"(token));
+}
+__HEDDLE_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t* barrier, bool parity) {
+  __HEDDLE_TEST("test_wait.parity", "r"(static_cast<unsigned int>(parity)));
 }
 
 #undef __HEDDLE_TEST

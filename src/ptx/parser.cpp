@@ -8,7 +8,7 @@
 namespace heddle::ptx {
 namespace {
 
-// Parsed, a text takes about fifteen times its size.
+// Parsed, a text takes many times its size.
 constexpr size_t kMaxUnitBytes = size_t{1} << 30;
 
 // Assemblers write bytes outside ASCII in octal.

@@ -25,7 +25,7 @@ struct Card {
   uint32_t architecture;   // 75 for sm_75
   uint32_t multiprocessors;
   Multiprocessor multiprocessor;
-  uint32_t memoryGb, l2Mb;
+  uint32_t memoryGb;
   double clock;                     // hertz, boosted
   double bandwidth;                 // bytes a second, of device memory
   double linkBandwidth;             // the same that pinned copies reach over PCI Express
@@ -35,16 +35,16 @@ struct Card {
 // clang-format off
 inline constexpr Card kT4{"t4", "Tesla T4", 75, 40,
     {1024, 16, 64 << 10, 64 << 10, 0, 256, {32, 64}},
-    16, 4, 1.59e9, 320e9, 12e9, 16.2e12, 8.1e12, 0.254e12, 65e12};
+    16, 1.59e9, 320e9, 12e9, 16.2e12, 8.1e12, 0.254e12, 65e12};
 inline constexpr Card kA100{"a100", "A100 SXM 40 GB", 80, 108,
     {2048, 32, 164 << 10, 163 << 10, 1024, 128, {0, 8, 16, 32, 64, 100, 132, 164}},
-    40, 40, 1.41e9, 1555e9, 25e9, 78e12, 19.5e12, 9.7e12, 312e12};
+    40, 1.41e9, 1555e9, 25e9, 78e12, 19.5e12, 9.7e12, 312e12};
 inline constexpr Card kH100{"h100", "H100 SXM 80 GB", 90, 132,
     {2048, 32, 228 << 10, 227 << 10, 1024, 128, {0, 8, 16, 32, 64, 100, 132, 164, 196, 228}, 64},
-    80, 50, 1.98e9, 3350e9, 52e9, 134e12, 67e12, 33.5e12, 989e12};
+    80, 1.98e9, 3350e9, 52e9, 134e12, 67e12, 33.5e12, 989e12};
 inline constexpr Card kRtx4090{"rtx4090", "GeForce RTX 4090", 89, 128,
     {1536, 24, 100 << 10, 99 << 10, 1024, 128, {0, 8, 16, 32, 64, 100}},
-    24, 72, 2.52e9, 1008e9, 25e9, 82.6e12, 82.6e12, 1.29e12, 165e12};
+    24, 2.52e9, 1008e9, 25e9, 82.6e12, 82.6e12, 1.29e12, 165e12};
 // clang-format on
 
 inline constexpr const Card* kCards[] = {&kT4, &kA100, &kH100, &kRtx4090};
