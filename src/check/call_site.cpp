@@ -60,8 +60,9 @@ CallSite CallSite::here(const void* code) {
   if (code) {
     next = std::find(next, end, code);
     next += next != end;
-    site.frames_[kept++] = reinterpret_cast<uintptr_t>(code);
-    if (ownerOf(site.frames_[0]) == Owner::Library) site.caller = Caller::Library;
+    Owner owner = ownerOf(reinterpret_cast<uintptr_t>(code));
+    site.frames_[kept++] = owner == Owner::Program ? reinterpret_cast<uintptr_t>(code) : 0;
+    if (owner == Owner::Library) site.caller = Caller::Library;
   }
   for (; next != end && kept < site.frames_.size(); ++next) {
     uintptr_t call = reinterpret_cast<uintptr_t>(*next) - 1;

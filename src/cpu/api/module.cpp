@@ -3,6 +3,7 @@
 #include "cpu/api/entry.h"
 #include "cpu/device/library.h"
 #include "cpu/device/limits.h"
+#include "cpu/device/machine.h"
 #include "cpu/device/texture.h"
 #include "driver/boundary/image.h"
 #include "driver/boundary/jit_options.h"
@@ -160,8 +161,11 @@ CUresult cuLinkCreate_v2(unsigned int optionCount, CUjit_option* options, void**
 
 CUresult cuLinkAddData_v2(CUlinkState state, CUjitInputType type, void* data, size_t bytes, const char*,
                           unsigned int, CUjit_option*, void**) {
-  return entry(
-      [&] { addInput(*resolve<LinkState>(state), type, {&at(static_cast<const char*>(data)), bytes}); });
+  return entry([&] {
+    driver::require(bytes <= machine().memoryBytes, CUDA_ERROR_OUT_OF_MEMORY,
+                    "an input of {} bytes is larger than memory", bytes);
+    addInput(*resolve<LinkState>(state), type, {&at(static_cast<const char*>(data)), bytes});
+  });
 }
 
 CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char* path, unsigned int,

@@ -37,13 +37,15 @@ int startThread(void* (*body)(void*), const cpu_set_t* affinity) {
   if (affinity) pthread_attr_setaffinity_np(&attributes, sizeof *affinity, affinity);
 
   // Only faults belong here, and the ticks by which a profiler finds where the time goes.
-  sigset_t blocked;
+  sigset_t blocked, own;
   sigfillset(&blocked);
   for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGPROF}) sigdelset(&blocked, signal);
-  pthread_attr_setsigmask_np(&attributes, &blocked);
+  // By inheritance, since a sanitizer's pthread_create ignores a mask in the attributes.
+  pthread_sigmask(SIG_SETMASK, &blocked, &own);
 
   pthread_t thread;
   int error = pthread_create(&thread, &attributes, body, nullptr);
+  pthread_sigmask(SIG_SETMASK, &own, nullptr);
   pthread_attr_destroy(&attributes);
   return error;
 }

@@ -46,15 +46,11 @@ class DebuggerMap final : public SourceMap {
            function.body[prologue_].opcode != "call")
       ++prologue_;
 
-    // In a block of its own, which stays first when locate() moves the others.
-    llvm::BasicBlock* body = s.newBlock();
-    s.b.SetInsertPoint(s.b.CreateBr(body));
     startTable(s);
     if (function.kernel) declareGlobals(s);
     declareImplicit(s, whole);
     if (entry) declareWithin(s, entry, whole);
     table_->setOperand(0, s.b.getInt64(tableBytes_));
-    s.b.SetInsertPoint(body);
   }
 
   void locate(Statement& s) override {
@@ -63,7 +59,8 @@ class DebuggerMap final : public SourceMap {
     if (!s.scope.frame || position < prologue_) return;
     // gdb breaks at a line's lowest address, so the code must lie in the order of the source.
     llvm::Function& target = s.scope.target;
-    if (s.b.GetInsertBlock() != &target.back()) s.b.GetInsertBlock()->moveAfter(&target.back());
+    llvm::BasicBlock* block = s.b.GetInsertBlock();
+    if (block != &target.back() && !block->isEntryBlock()) block->moveAfter(&target.back());
     if (position + 1 == body.size()) s.scope.epilogue->moveAfter(&target.back());
     locateIn(s, contexts_[position].scope, contexts_[position].inlinedAt);
   }
@@ -118,12 +115,13 @@ class DebuggerMap final : public SourceMap {
     return std::exchange(tableBytes_, tableBytes_ + 8);
   }
 
+  // Before an instruction, since a record at the end of a block leaks if lowering stops there.
   void declare(Statement& s, llvm::DILocalVariable* variable, Context context,
                llvm::ArrayRef<uint64_t> expression) {
     builder_.insertDeclare(
         table_, variable, builder_.createExpression(expression),
         llvm::DILocation::get(s.b.getContext(), variable->getLine(), 0, context.scope, context.inlinedAt),
-        s.b.GetInsertPoint());
+        s.b.GetInsertBlock()->back().getIterator());
   }
 
   // What every function sees, inlined or not: the built-in variables, and shared ones from outside it.

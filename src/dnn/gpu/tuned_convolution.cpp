@@ -158,8 +158,9 @@ class Products {
   }
 
  private:
+  // A plan that is only being costed has no data.
   void* advanced(void* data, int64_t elements) const {
-    return static_cast<char*>(data) + elements * tiles::bytesOf(type_);
+    return data ? static_cast<char*>(data) + elements * tiles::bytesOf(type_) : nullptr;
   }
 
   Windows windowsOfX() const {
