@@ -26,10 +26,7 @@ BulkCopy describeCopy(const Statement& s) {
 void lowerBulkCopy(Statement& s) {
   BulkCopy copy = describeCopy(s);
   unsigned next = 2;
-  auto nextOperand = [&]() -> const ptx::Operand& {
-    if (next == s.operandCount()) s.fail("it has too few operands");
-    return s.operand(next++);
-  };
+  auto nextOperand = [&]() -> const ptx::Operand& { return s.operand(next++); };
   Values inputs{s.pointer(s.operand(0), s.space(0)), s.pointer(s.operand(1), s.space(1))}, where;
   auto readAll = [&](const ptx::Operand& list, size_t count, ptx::Type type) {
     auto members = s.members(list);

@@ -54,7 +54,10 @@ class Statement {
   unsigned vectorLength() const { return instruction.vectorLength(); }
 
   size_t operandCount() const { return instruction.operands.size(); }
-  const ptx::Operand& operand(unsigned index) const { return instruction.operands[index]; }
+  const ptx::Operand& operand(unsigned index) const {
+    if (index >= operandCount()) fail("it has too few operands");
+    return instruction.operands[index];
+  }
   // The members of {a, b} or of a vector register; anything else is its own only member.
   std::vector<ptx::Operand> members(const ptx::Operand& operand) const;
   std::vector<ptx::Operand> members(unsigned index, size_t expected) const;
