@@ -43,23 +43,32 @@ __HEDDLE_VECTOR_FAMILIES(__HEDDLE_VECTORS, __HEDDLE_WIDE_VECTORS)
 #define __HEDDLE_CONSTEXPR
 #endif
 
+/* So that reports name the line that uses a dim3. */
+#if defined(__CUDACC__) && defined(__clang__)
+#define __HEDDLE_DIM3_MEMBER __host__ __device__ __attribute__((always_inline, nodebug))
+#else
+#define __HEDDLE_DIM3_MEMBER __host__ __device__
+#endif
+
 typedef struct dim3 {
   unsigned int x, y, z;
 #ifdef __cplusplus
-  __host__ __device__ __HEDDLE_CONSTEXPR dim3(unsigned int __x = 1, unsigned int __y = 1,
-                                              unsigned int __z = 1)
+  __HEDDLE_DIM3_MEMBER __HEDDLE_CONSTEXPR dim3(unsigned int __x = 1, unsigned int __y = 1,
+                                               unsigned int __z = 1)
       : x(__x), y(__y), z(__z) {}
-  __host__ __device__ __HEDDLE_CONSTEXPR dim3(uint3 __v) : x(__v.x), y(__v.y), z(__v.z) {}
+  __HEDDLE_DIM3_MEMBER __HEDDLE_CONSTEXPR dim3(uint3 __v) : x(__v.x), y(__v.y), z(__v.z) {}
 #if __cplusplus >= 201103L
-  __host__ __device__ constexpr operator uint3() const { return uint3{x, y, z}; }
+  __HEDDLE_DIM3_MEMBER constexpr operator uint3() const { return uint3{x, y, z}; }
 #else
-  __host__ __device__ operator uint3() const {
+  __HEDDLE_DIM3_MEMBER operator uint3() const {
     uint3 __v = {x, y, z};
     return __v;
   }
 #endif
 #endif
 } dim3;
+
+#undef __HEDDLE_DIM3_MEMBER
 
 /* Programs test for this before they define vector types of their own. */
 #define __VECTOR_TYPES_H__

@@ -6,6 +6,7 @@
 
 #include "ptx/module.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace heddle::check {
 namespace {
@@ -55,7 +56,7 @@ uint32_t lanesWith(const std::array<uint32_t, kWarpSize>& masks, uint32_t mask) 
 }  // namespace
 
 void Convergence::start() {
-  warpCount_ = (launch_.task.kernel.block.count() + kWarpSize - 1) / kWarpSize;
+  warpCount_ = ceilDivide(launch_.task.kernel.block.count(), kWarpSize);
   for (Warp& warp : std::span(warps_).first(warpCount_))
     warp.atBarrier = warp.atCollective = warp.lastLanes = warp.missing = 0;
   arrived_ = 0;

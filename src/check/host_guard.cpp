@@ -6,6 +6,7 @@
 
 #include "check/state.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace heddle::check {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr int kOpen = PROT_READ | PROT_WRITE;
 
 uint64_t pageBefore(uint64_t address) { return address / kPageBytes * kPageBytes; }
-uint64_t pageAfter(uint64_t address) { return pageBefore(address + kPageBytes - 1); }
+uint64_t pageAfter(uint64_t address) { return roundUp(address, kPageBytes); }
 
 bool protect(uint64_t first, uint64_t end, int protection) {
   return first < end && mprotect(reinterpret_cast<void*>(first), end - first, protection) == 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/rounding.h"
+
 namespace heddle::check {
 
 using cpu::kWarpSize;
@@ -28,7 +30,7 @@ void ThreadOrder::start(Block& block, uint64_t index) {
   block.hasFenced = false;
   if (!std::exchange(block.communicates, false)) return;
   block.known = block.gathered = {};
-  for (Warp& warp : std::span(block.warps).first((task_.kernel.block.count() + kWarpSize - 1) / kWarpSize)) {
+  for (Warp& warp : std::span(block.warps).first(ceilDivide(task_.kernel.block.count(), kWarpSize))) {
     warp.lanes = {};
     warp.observed = 0;
     warp.locking = 0;

@@ -7,6 +7,7 @@
 #include "dnn/gpu/batch_norm.h"
 #include "dnn/gpu/elementwise.h"
 #include "dnn/gpu/reduction.h"
+#include "support/rounding.h"
 
 namespace heddle::dnn {
 namespace {
@@ -18,7 +19,7 @@ class Carver {
 
   void* take(size_t bytes) {
     char* start = buffer_ && bytes ? buffer_ + used_ : nullptr;
-    used_ += (bytes + kAlignment - 1) / kAlignment * kAlignment;
+    used_ += roundUp(bytes, kAlignment);
     return start;
   }
 

@@ -4,8 +4,9 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdint>
+#include <type_traits>
 
-#include "library/rounding.h"
+#include "support/rounding.h"
 
 namespace heddle::library {
 
@@ -22,23 +23,16 @@ struct Launch {
 #ifdef __CUDACC__
 // Waits for the stream's previous kernel, then lets the next one start up.
 __device__ inline void followPreviousKernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  cudaGridDependencySynchronize();
+  cudaTriggerProgrammaticLaunchCompletion();
 }
 #endif
 
 void launchKernel(const void* kernel, const Launch& shape, void** arguments);
 
-template <class T>
-struct Exactly {
-  using Type = T;
-};
-
 template <class... Parameters>
 void launch(void (*kernel)(Parameters...), const Launch& shape,
-            typename Exactly<Parameters>::Type... arguments) {
+            std::type_identity_t<Parameters>... arguments) {
   void* addresses[] = {&arguments...};
   launchKernel(reinterpret_cast<const void*>(kernel), shape, addresses);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-
 #include <unordered_map>
 
 #include "library/failure.h"
@@ -28,7 +27,6 @@ class UntypedRegistry {
 
   const char* kind_;
   Problem problem_;
-
   std::unordered_map<const void*, std::shared_ptr<void>> objects_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "ptx/constants.h"
 #include "ptx/parser.h"
+#include "support/rounding.h"
 
 namespace heddle::ptx {
 namespace {
@@ -81,7 +82,7 @@ void Parser::parseDeclaration(Scope& scope, Linkage linkage) {
       if (variable.space != Space::Global && variable.space != Space::Constant)
         lexer_.fail("only global and constant variables can have initial values");
       uint64_t elements = parseInitializer(scope, variable, extents, 0);
-      if (!variable.count) variable.count = (elements + variable.vector - 1) / variable.vector;
+      if (!variable.count) variable.count = ceilDivide(elements, variable.vector);
     }
     if (variable.defined && declared.defined == variable.defined && declared.weak == variable.weak)
       declared = std::move(variable);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/encoding.h"
+
 namespace heddle::ptx {
 namespace {
 
@@ -10,10 +12,7 @@ bool isWord(char c) { return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= '
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text) : rest_(text) {
-  if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
-  next_ = scan();
-}
+Lexer::Lexer(std::string_view text) : rest_(withoutByteOrderMark(text)) { next_ = scan(); }
 
 Lexer::Nesting::Nesting(Lexer& lexer) : lexer_(lexer) {
   if (++lexer.depth_ > kMaxNesting) lexer.fail("nested more than {} deep", kMaxNesting);

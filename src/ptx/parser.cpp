@@ -37,8 +37,6 @@ std::unique_ptr<Module> parse(std::span<const std::string_view> units) {
   for (std::string_view text : units) {
     if (text.size() > kMaxUnitBytes)
       throw Error("the PTX is {} bytes long, and the limit is {}", text.size(), kMaxUnitBytes);
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-      throw Error("the PTX is in UTF-16; save it as UTF-8");
     Unit& unit = module->units.emplace_back(Unit{.text = std::string(text)});
     Parser(*module, unit, linked).parseUnit();
   }

@@ -4,6 +4,7 @@
 
 #include "library/anywhere.h"
 #include "rand/kernels.h"
+#include "support/rounding.h"
 
 namespace heddle::rand {
 namespace {
@@ -26,9 +27,8 @@ cudaError_t run(Place place, unsigned count, Work work) {
     return cudaSuccess;
   }
   void* arguments[] = {&count, &work};
-  return cudaLaunchKernel(reinterpret_cast<const void*>(forEachIndex<Work>),
-                          (count + kBlockThreads - 1) / kBlockThreads, kBlockThreads, arguments, 0,
-                          place.stream);
+  return cudaLaunchKernel(reinterpret_cast<const void*>(forEachIndex<Work>), ceilDivide(count, kBlockThreads),
+                          kBlockThreads, arguments, 0, place.stream);
 }
 
 template <class Visit>
@@ -149,7 +149,7 @@ struct Drawing {
   }
 
   unsigned threads() const {
-    size_t draws = (all.position % kPositions + output.request.count + kValues - 1) / kValues;
+    size_t draws = ceilDivide(all.position % kPositions + output.request.count, kValues);
     return draws < all.count ? draws : all.count;
   }
 };

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
+#include "support/rounding.h"
+
 namespace heddle {
 namespace {
 
 constexpr uint32_t kWarp = 32, kBlockThreads = 1024, kThreadRegisters = 256;
-
-uint64_t granules(uint64_t amount, uint64_t granule) { return (amount + granule - 1) / granule; }
 
 // The register file is in four parts, and a warp takes registers from one of them, 256 at a time.
 uint32_t allowedByRegisters(const Multiprocessor& multiprocessor, uint32_t warps, uint32_t registers) {
   constexpr uint32_t kParts = 4, kGranule = 256;
   if (registers == 0) return Occupancy::kUnlimited;
   if (registers > kThreadRegisters) return 0;
-  uint32_t ofWarp = granules(uint64_t{registers} * kWarp, kGranule) * kGranule;
+  uint32_t ofWarp = roundUp(registers * kWarp, kGranule);
   return multiprocessor.registers / kParts / ofWarp * kParts / warps;
 }
 
@@ -22,8 +22,7 @@ uint32_t allowedByRegisters(const Multiprocessor& multiprocessor, uint32_t warps
 uint32_t allowedByShared(const Multiprocessor& multiprocessor, const BlockNeeds& block) {
   if (block.sharedBytes > multiprocessor.blockSharedBytes) return 0;
   uint64_t ofBlock =
-      granules(block.sharedBytes + multiprocessor.reservedSharedBytes, multiprocessor.sharedGranule) *
-      multiprocessor.sharedGranule;
+      roundUp<uint64_t>(block.sharedBytes + multiprocessor.reservedSharedBytes, multiprocessor.sharedGranule);
   if (ofBlock == 0) return Occupancy::kUnlimited;
   uint64_t percent = block.carveout < 0 ? 100 : block.carveout;
   uint64_t wanted = std::max(multiprocessor.sharedBytes * percent / 100, ofBlock);
@@ -36,7 +35,7 @@ uint32_t allowedByShared(const Multiprocessor& multiprocessor, const BlockNeeds&
 
 Occupancy computeOccupancy(const Multiprocessor& multiprocessor, const BlockNeeds& block) {
   if (block.threads == 0 || block.threads > kBlockThreads) return {};
-  uint32_t warps = granules(block.threads, kWarp);
+  uint32_t warps = ceilDivide(block.threads, kWarp);
   Occupancy result{{multiprocessor.threads / kWarp / warps, multiprocessor.blocks,
                     allowedByRegisters(multiprocessor, warps, block.registers),
                     allowedByShared(multiprocessor, block),

@@ -9,8 +9,7 @@ void launchMma(const Product& product, const Plan& plan, const Output& output, c
                  : product.type == Type::Bfloat16 ? launch<MmaPatch<Type::Bfloat16, 128, 128, 64, 2>>
                  : product.type == Type::Tf32     ? launch<MmaPatch<Type::Tf32, 128, 128, 64, 2>>
                  : plan.tileColumns == 128        ? launch<MmaPatch<Type::Double, 128, 128, 64, 1>>
-
-                                           : launch<MmaPatch<Type::Double, 64, 64, 32, 3>>;
+                                                  : launch<MmaPatch<Type::Double, 64, 64, 32, 3>>;
   chosen(product, plan, output, queue);
 }
 

@@ -5,12 +5,9 @@
 #include <cstdint>
 
 #include "library/divisor.h"
-#include "library/rounding.h"
+#include "support/rounding.h"
 
 namespace heddle::tiles {
-
-using library::ceilDivide;
-using library::roundUp;
 
 // Tf32 is stored as a float, and multiplied with a 10-bit fraction.
 enum class Type : uint8_t { Half, Bfloat16, Tf32, Float, Double };

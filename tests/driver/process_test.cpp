@@ -1,5 +1,4 @@
 // What takes a second process.
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <filesystem>
@@ -20,37 +19,42 @@ int statusOf(pid_t child) {
   return status;
 }
 
-// Runs one of the disabled tests in a new process.
-int runChild(const std::string& test) {
-  std::string filter = "--gtest_filter=Driver.DISABLED_" + test;
-  const char* arguments[] = {"driver_test", filter.c_str(), "--gtest_also_run_disabled_tests",
-                             "--gtest_brief=1", nullptr};
-  pid_t child = 0;
-  if (posix_spawn(&child, "/proc/self/exe", nullptr, nullptr, const_cast<char**>(arguments), environ) != 0)
-    return -1;
-  return statusOf(child);
-}
-
 std::string handlesFile(pid_t owner) { return testing::TempDir() + "handles " + std::to_string(owner); }
+
+// A death test in this style starts the program anew, and runs the test again as far as its statement.
+class DriverInTwoProcesses : public Driver {
+ protected:
+  DriverInTwoProcesses() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+
+  [[noreturn]] void useParentsMemory() {
+    std::filesystem::remove(handlesFile(getpid()));
+    SharedHandles handles{};
+    heddle::readFile(handlesFile(getppid())).copy(reinterpret_cast<char*>(&handles), sizeof handles);
+    CUevent event = nullptr;
+    OK(cuIpcOpenEventHandle(&event, handles.event));
+    OK(cuStreamWaitEvent(nullptr, event, 0));
+    for (const CUipcMemHandle& handle : {handles.small, handles.large}) {
+      CUdeviceptr v = 0;
+      OK(cuIpcOpenMemHandle(&v, handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
+      OK(affine(v, 10, 3));
+      OK(cuCtxSynchronize());
+      OK(cuIpcCloseMemHandle(v));
+    }
+    std::exit(HasFailure());
+  }
+
+  [[noreturn]] void exitWithWorkQueued() {
+    CUdeviceptr never = upload({0});
+    void* arguments[] = {&never};
+    OK(cuLaunchKernel(awaitKernel, 8, 1, 1, 32, 1, 1, 0, stream, arguments, nullptr));
+    OK(affine(never, 1, 1, stream));
+    std::exit(HasFailure());
+  }
+};
 
 }  // namespace
 
-TEST_F(Driver, DISABLED_OpenSharedMemory) {
-  SharedHandles handles{};
-  heddle::readFile(handlesFile(getppid())).copy(reinterpret_cast<char*>(&handles), sizeof handles);
-  CUevent event = nullptr;
-  OK(cuIpcOpenEventHandle(&event, handles.event));
-  OK(cuStreamWaitEvent(nullptr, event, 0));
-  for (const CUipcMemHandle& handle : {handles.small, handles.large}) {
-    CUdeviceptr v = 0;
-    OK(cuIpcOpenMemHandle(&v, handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-    OK(affine(v, 10, 3));
-    OK(cuCtxSynchronize());
-    OK(cuIpcCloseMemHandle(v));
-  }
-}
-
-TEST_F(Driver, AnotherProcessSharesMemoryAndEvents) {
+TEST_F(DriverInTwoProcesses, AnotherProcessSharesMemoryAndEvents) {
   CUdeviceptr own = 0, neighbour = upload({77}), small = upload({1}), large = upload(Ints(1 << 20, 1));
   CUevent event = newEvent(CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
   SharedHandles handles{};
@@ -63,24 +67,16 @@ TEST_F(Driver, AnotherProcessSharesMemoryAndEvents) {
   for (CUdeviceptr v : {small, large}) OK(affine(v, 10, 2, stream));
   OK(cuEventRecord(event, stream));
   heddle::writeFile(handlesFile(getpid()), {reinterpret_cast<char*>(&handles), sizeof handles});
-  EXPECT_EQ(runChild("OpenSharedMemory"), 0);
+  EXPECT_EXIT(useParentsMemory(), testing::ExitedWithCode(0), "");
   std::filesystem::remove(handlesFile(getpid()));
   EXPECT_EQ(download(small, 1), Ints{123});
   EXPECT_EQ(download(large, 2), (Ints{123, 1}));
   EXPECT_EQ(download(neighbour, 1), Ints{77});
 }
 
-TEST_F(Driver, DISABLED_ExitWithWorkQueued) {
-  CUdeviceptr never = upload({0});
-  void* arguments[] = {&never};
-  OK(cuLaunchKernel(awaitKernel, 8, 1, 1, 32, 1, 1, 0, stream, arguments, nullptr));
-  OK(affine(never, 1, 1, stream));
-  std::exit(HasFailure());
-}
-
-TEST_F(Driver, ExitDoesNotWaitForQueuedWork) {
+TEST_F(DriverInTwoProcesses, ExitDoesNotWaitForQueuedWork) {
   CPU_ONLY();
-  EXPECT_EQ(runChild("ExitWithWorkQueued"), 0);
+  EXPECT_EXIT(exitWithWorkQueued(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Driver, AForkedChildIsRefusedAndTheParentGoesOn) {

@@ -6,6 +6,7 @@
 #include "blas/cpu/openblas.h"
 #include "blas/cpu/work.h"
 #include "blas/epilogue.h"
+#include "support/rounding.h"
 
 namespace heddle::blas::cpu {
 namespace {
@@ -109,7 +110,7 @@ void addAux(Footprint& footprint, const GemmProblem& p) {
   int64_t perElement = aux.type == CUDA_R_8I ? 8 : 1;
   aux.ld /= perElement;
   aux.batchStride /= perElement;
-  footprint.add(use, aux, (p.m + perElement - 1) / perElement, p.n);
+  footprint.add(use, aux, ceilDivide(p.m, perElement), p.n);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "blas/cpu/work.h"
 #include "blas/tally.h"
 #include "library/scratch.h"
+#include "support/rounding.h"
 
 namespace heddle::blas::cpu {
 namespace {
@@ -85,7 +86,7 @@ bool run(const Reduction& p, const Queue& queue) {
   if (!isBlasType(p.x.type) || !fitBlas({p.x.ld, p.y.ld})) return false;
   // The parts depend on n alone, so any number of threads gives the same bits.
   constexpr int64_t kSpan = 1 << 18;
-  int64_t parts = (p.n + kSpan - 1) / kSpan;
+  int64_t parts = ceilDivide(p.n, kSpan);
   size_t resultBytes = p.resultType == CUDA_R_64I ? 8 : bytesOf(p.resultType);
   Footprint footprint;
   footprint.add(Footprint::Read, p.x, 1, p.n).add(Footprint::Read, p.y, 1, p.n);

@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "library/device.h"
-#include "library/rounding.h"
+#include "support/rounding.h"
 
 namespace heddle::blas::cpu {
 
@@ -15,7 +15,7 @@ bool fitBlas(std::initializer_list<int64_t> sizes) {
 Span pieceOf(int64_t total, int64_t piece, int64_t pieces) {
   // Whole cache lines, and whole tiles of BLAS's kernels.
   constexpr int64_t kGranule = 16;
-  int64_t granules = library::ceilDivide(total, kGranule);
+  int64_t granules = ceilDivide(total, kGranule);
   auto boundary = [&](int64_t index) { return std::min(total, granules * index / pieces * kGranule); };
   return {boundary(piece), boundary(piece + 1) - boundary(piece)};
 }
@@ -28,7 +28,7 @@ Division::Division(double cost, int64_t batchCount) : batchCount_(batchCount) {
   double worthwhile = (cost + kCostOfCall) * batchCount / kLeastCost;
   int64_t threads = worthwhile < 2 ? 1 : std::min<double>(worthwhile, library::multiprocessorCount());
   groups_ = threads == 1 ? 1 : std::min(batchCount, threads * kGroupsPerThread);
-  pieces_ = (threads + groups_ - 1) / groups_;
+  pieces_ = ceilDivide(threads, groups_);
 }
 
 Span Division::membersOf(size_t part) const {

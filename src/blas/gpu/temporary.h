@@ -1,8 +1,8 @@
 #pragma once
 
 #include "blas/problems.h"
-#include "library/rounding.h"
 #include "library/scratch.h"
+#include "support/rounding.h"
 
 namespace heddle::blas::gpu {
 
@@ -11,9 +11,7 @@ class Temporary {
  public:
   // Columns are padded to 16 bytes, which the fastest kernels need.
   Temporary(int64_t rows, int64_t columns, cudaDataType type, const Queue& queue)
-      : ld_(library::roundUp<int64_t>(rows, 4)),
-        type_(type),
-        scratch_(ld_ * columns * bytesOf(type), queue.stream) {}
+      : ld_(roundUp<int64_t>(rows, 4)), type_(type), scratch_(ld_ * columns * bytesOf(type), queue.stream) {}
 
   operator Matrix() const { return {scratch_.data(), type_, ld_}; }
 

@@ -8,6 +8,7 @@
 #include "cpu/device/pool.h"
 #include "cpu/device/range_allocator.h"
 #include "cpu/device/thread_state.h"
+#include "support/rounding.h"
 
 using namespace heddle;
 using namespace heddle::cpu;

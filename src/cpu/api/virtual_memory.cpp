@@ -4,6 +4,7 @@
 #include "cpu/device/allocation.h"
 #include "cpu/device/device.h"
 #include "cpu/device/range_allocator.h"
+#include "support/rounding.h"
 
 using namespace heddle;
 using namespace heddle::cpu;

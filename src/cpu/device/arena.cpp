@@ -14,6 +14,7 @@
 #include "cpu/device/range_allocator.h"
 #include "cpu/exec/observer.h"
 #include "driver/boundary/failure.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 
@@ -212,7 +213,7 @@ uint64_t residentArenaBytes() {
   std::vector<unsigned char> states;
   std::lock_guard lock(arena().mutex);
   for (const auto& [start, region] : arena().regions) {
-    states.assign(roundUp(region->bytes, pageBytes) / pageBytes, 0);
+    states.assign(ceilDivide(region->bytes, pageBytes), 0);
     mincore(start, region->bytes, states.data());
     pages += std::ranges::count_if(states, [](unsigned char state) { return state & 1; });
   }

@@ -2,6 +2,7 @@
 
 #include "cpu/device/object.h"
 #include "cpu/exec/observer.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 

@@ -7,6 +7,7 @@
 #include "cpu/device/context.h"
 #include "cpu/device/range_allocator.h"
 #include "cpu/device/texture.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {

@@ -7,6 +7,7 @@
 #include "cpu/device/range_allocator.h"
 #include "cpu/device/stream.h"
 #include "cpu/exec/observer.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {

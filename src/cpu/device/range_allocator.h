@@ -26,6 +26,4 @@ class RangeAllocator {
   std::set<std::pair<size_t, std::byte*>> bySize_;
 };
 
-constexpr size_t roundUp(size_t value, size_t step) { return (value + step - 1) / step * step; }
-
 }  // namespace heddle::cpu

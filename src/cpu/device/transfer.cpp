@@ -9,6 +9,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+
+#include "support/rounding.h"
 #endif
 
 namespace heddle::cpu {
@@ -116,7 +118,7 @@ void copyPastCaches(std::byte* to, const std::byte* from, size_t bytes) {
 
 }  // namespace
 
-size_t Extent::parts() const { return (bytes() + partBytes(*this) - 1) / partBytes(*this); }
+size_t Extent::parts() const { return ceilDivide(bytes(), partBytes(*this)); }
 
 template <class Visit>
 void Extent::forEachPiece(size_t part, Visit visit) const {

@@ -4,6 +4,7 @@
 #include "cpu/exec/faults.h"
 #include "cpu/exec/lanes.h"
 #include "cpu/exec/threads.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {
@@ -69,7 +70,7 @@ void Block::prepare(Grid& grid) {
         std::min(kMostLocalBytes, (localBytes + launch().stackBytes * kStackGenerosity + 1023) & ~1023u);
     stackLimit = stackBottom() + kKernelFrameBytes;
   }
-  size_t warps = (launch().block.count() + kWarpSize - 1) / kWarpSize;
+  size_t warps = ceilDivide(launch().block.count(), kWarpSize);
   local = localPages_.reserve(warps * kWarpSize * localBytes);
   frames = framePages_.reserve(plan.frameBytes);
   if (plan.accumulatorBytes) accumulators = accumulatorPages_.reserve(warps * plan.accumulatorBytes);

@@ -8,6 +8,7 @@
 #include "cpu/exec/faults.h"
 #include "cpu/exec/lanes.h"
 #include "cpu/exec/runtime_functions.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {
@@ -122,7 +123,7 @@ class Request {
     int64_t offset = start - block.cluster().block(0).shared;
     uint64_t end = block.launch().code->plan.sharedBytes + block.dynamicSharedBytes;
     require(offset >= 0 && offset / kSharedWindowBytes < block.cluster().size() &&
-                offset % kSharedWindowBytes + bytes <= (end + 127) / 128 * 128,
+                offset % kSharedWindowBytes + bytes <= roundUp(end, 128),
             Fault::Kind::IllegalAddress, "made a bulk copy that reaches outside its shared memory");
   }
 
@@ -184,7 +185,7 @@ class TensorCopy {
     pitch_ = map_.swizzle && !map_.interleave ? kPiece << map_.swizzle : rowBytes_;
     rows_ = map_.im2col ? map_.box[1] : 1;
     for (unsigned axis = 1; axis < map_.rank && !map_.im2col; ++axis)
-      rows_ *= (map_.box[axis] + map_.steps[axis] - 1) / map_.steps[axis];
+      rows_ *= ceilDivide<unsigned>(map_.box[axis], map_.steps[axis]);
     rowStart_ = start_[0] * unit;
     inside_ = std::clamp<int64_t>(-rowStart_, 0, rowBytes_);
     insideEnd_ =

@@ -4,6 +4,7 @@
 
 #include "cpu/exec/lanes.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {
@@ -19,7 +20,7 @@ constexpr auto kIdleTimeOfDeadlock = 3s;
 Cluster::Cluster(Grid& grid, FaultScope& scope, unsigned worker, unsigned workers)
     : scope_(scope),
       size_(grid.launch().cluster.count()),
-      warps_((grid.launch().block.count() + kWarpSize - 1) / kWarpSize) {
+      warps_(ceilDivide(grid.launch().block.count(), kWarpSize)) {
   for (unsigned rank = 0; rank < size_; ++rank)
     (blocks_[rank] = Block::acquire(grid, worker, workers))->join(*this, rank);
 }

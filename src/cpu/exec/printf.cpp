@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "support/rounding.h"
+
 namespace heddle::cpu {
 namespace {
 
@@ -13,7 +15,7 @@ class Arguments {
   template <class T>
   T next() {
     T value{};
-    offset_ = (offset_ + sizeof value - 1) / sizeof value * sizeof value;
+    offset_ = roundUp(offset_, sizeof value);
     if (start_) std::memcpy(static_cast<void*>(&value), start_ + offset_, sizeof value);
     offset_ += sizeof value;
     ++used;

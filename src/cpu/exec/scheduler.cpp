@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cpu/exec/lanes.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {
@@ -40,7 +41,7 @@ uint32_t lanesRequesting(const Exchange& exchange, uint32_t request) {
 void Scheduler::start(BlockState& block, uint32_t threads, Resume resume) {
   block_ = &block;
   resume_ = resume;
-  warpCount_ = liveWarps_ = (threads + kWarpSize - 1) / kWarpSize;
+  warpCount_ = liveWarps_ = ceilDivide(threads, kWarpSize);
   barriers_ = {};
   for (unsigned index = 0; index < warpCount_; ++index) {
     Warp& warp = warps_[index];
@@ -151,7 +152,7 @@ void Scheduler::arriveAtBarrier(unsigned index) {
   unsigned id = request % kBarriers;
   Barrier& barrier = barriers_[id];
   ++barrier.warps;
-  barrier.wanted = ((request >> kRequestCountShift) + kWarpSize - 1) / kWarpSize;
+  barrier.wanted = ceilDivide(request >> kRequestCountShift, kWarpSize);
   forEachLane(voting,
               [&](unsigned lane) { barrier.truths += exchange.request[lane] >> kRequestPredicateShift & 1; });
   if (passing) moveLanes(warp.atBarrier, warp.ready, passing);

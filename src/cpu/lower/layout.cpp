@@ -6,6 +6,7 @@
 #include "cpu/abi/kernel_code.h"
 #include "cpu/abi/texture.h"
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace heddle::cpu {
 namespace {
@@ -17,10 +18,6 @@ constexpr uint64_t kSlack = 1024;
 
 // Far enough below 2^64 that sums of segments cannot wrap.
 constexpr uint64_t kMaxSegmentBytes = uint64_t{1} << 40;
-
-uint64_t roundUp(uint64_t value, uint64_t alignment) {
-  return (value + alignment - 1) / alignment * alignment;
-}
 
 bool fits(std::span<const ptx::Operand> operands, const std::vector<const ptx::Variable*>& parameters) {
   return std::ranges::equal(operands, parameters,

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "dnn/cpu/onednn.h"
+#include "support/rounding.h"
 
 // From whichever OpenMP runtime oneDNN brings, if any.
 extern "C" [[gnu::weak]] int omp_get_max_threads();
@@ -107,9 +108,7 @@ class OneDnnConvolution : public HostConvolution {
     std::unique_ptr<Primitive> reorder;
   };
 
-  static size_t bytesOf(const Layout* layout) {
-    return (dnnl_memory_desc_get_size(layout) + 255) / 256 * 256;
-  }
+  static size_t bytesOf(const Layout* layout) { return roundUp(dnnl_memory_desc_get_size(layout), 256); }
 
   void needScratchpad(const Primitive& primitive) {
     scratchpadBytes_ = std::max(scratchpadBytes_, bytesOf(primitive.layoutOf(DNNL_ARG_SCRATCHPAD)));

@@ -12,6 +12,7 @@
 #include "library/device.h"
 #include "library/host_work.h"
 #include "library/launch.h"
+#include "support/rounding.h"
 
 namespace heddle::dnn {
 namespace {
@@ -67,8 +68,7 @@ void connectFully(const ConvolutionProblem& p, const Session& session) {
 constexpr int kChannelRun = 16;
 
 int channelUnitsOf(const ConvolutionProblem& p) {
-  return p.groups > 1 ? p.groups
-                      : (p.w.size[p.pass == Pass::BackwardData ? kC : kN] + kChannelRun - 1) / kChannelRun;
+  return p.groups > 1 ? p.groups : ceilDivide(p.w.size[p.pass == Pass::BackwardData ? kC : kN], kChannelRun);
 }
 
 struct Cut {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "library/rounding.h"
+#include "support/rounding.h"
 
 namespace heddle::dnn {
 namespace {
@@ -33,7 +33,7 @@ Sweep::Sweep(const ConvolutionProblem& p, Axis axis, int runOutputs)
       taps_(p.w.size[axis]),
       phases_(backward_ && stride_ > 1 ? stride_ : p.dilation[axis - kD]) {
   int outputs = (backward_ ? p.x : p.y).size[axis], phases = phases_.value();
-  runs_ = Divisor(runOutputs == 1 ? outputs : phases * library::ceilDivide(outputs, phases * runOutputs));
+  runs_ = Divisor(runOutputs == 1 ? outputs : phases * ceilDivide(outputs, phases * runOutputs));
 }
 
 std::optional<DirectPlan> planDirect(const ConvolutionProblem& p) {

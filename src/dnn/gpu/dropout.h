@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dnn/tensor.h"
+#include "support/rounding.h"
 
 namespace heddle::dnn {
 
@@ -15,7 +16,7 @@ struct Dropout {
   DropoutState* state = nullptr;  // needed unless the probability is 0
 };
 
-inline size_t maskBytes(size_t elements) { return (elements + 31) / 32 * 4; }
+inline size_t maskBytes(size_t elements) { return ceilDivide(elements, 32) * 4; }
 
 void seedDropout(DropoutState* state, uint64_t seed, cudaStream_t stream);
 void dropOut(Dropout dropout, const Tensor& x, void* y, void* mask, cudaStream_t stream);

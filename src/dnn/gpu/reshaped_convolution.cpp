@@ -5,6 +5,7 @@
 #include "dnn/gpu/convolution_kernels.h"
 #include "dnn/gpu/elementwise.h"
 #include "dnn/gpu/tuned_convolution.h"
+#include "support/rounding.h"
 
 namespace heddle::dnn {
 namespace {
@@ -42,8 +43,7 @@ bool queueUnfolded(const ConvolutionProblem& p, tiles::Queue& queue) {
   int weights = p.w.size[kC] * p.w.size[kH] * p.w.size[kW];
   if (p.pass == Pass::BackwardData || !p.isPlanar() || p.groups > 1 || p.x.size[kC] > kFewChannels)
     return false;
-  int64_t pitch = library::roundUp<int64_t>(weights, 8),
-          elements = pitch * p.y.size[kN] * p.y.size[kH] * p.y.size[kW];
+  int64_t pitch = roundUp<int64_t>(weights, 8), elements = pitch * p.y.size[kN] * p.y.size[kH] * p.y.size[kW];
   if (weights == p.w.size[kC] || elements > kMostElements ||
       std::max(p.padding[1], p.padding[2]) > kMostPadding)
     return false;

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "dnn/tensor.h"
+#include "support/rounding.h"
 #include "tiles/multiply.h"
 #include "tiles/repack.h"
 
@@ -73,7 +74,7 @@ Phase phaseOf(const ConvolutionProblem& problem, Axis axis, int offset) {
   int stride = problem.stride[axis - kD], dilation = problem.dilation[axis - kD];
   int reach = offset + problem.padding[axis - kD], common = std::gcd(stride, dilation);
   Phase phase{.offset = offset,
-              .pixels = tiles::ceilDivide(problem.x.size[axis] - offset, stride),
+              .pixels = ceilDivide(problem.x.size[axis] - offset, stride),
               .tapStep = -stride / common,
               .dilation = dilation / common};
   for (int tap = 0; tap < problem.w.size[axis]; ++tap) {
@@ -136,7 +137,7 @@ class Products {
       product.output = outputTo(w.data, Layout::matrix(w.stride[kC], w.stride[kN]));
       return product;
     }
-    int channels = tiles::roundUp(w.size[kC], tiles::slabDepth(tiles::Engine::Hopper, type_));
+    int channels = roundUp(w.size[kC], tiles::slabDepth(tiles::Engine::Hopper, type_));
     int64_t direction = problem_.flipped ? -1 : 1;
     product.rows = pixelsOf(w) * channels;
     product.left = {imagesOf(x)};

@@ -1,6 +1,7 @@
 // Writes out a convolution's windows, a row for each position of y.
 #include "dnn/gpu/convolution_kernels.h"
 #include "dnn/gpu/elements.h"
+#include "support/rounding.h"
 
 namespace heddle::dnn {
 namespace {
@@ -61,7 +62,7 @@ void unfoldWindows(const ConvolutionProblem& p, const Volume& windows, cudaStrea
   Unfolding u{.problem = p,
               .windows = windows.data,
               .rows = rows,
-              .rowStep = library::ceilDivide(rows, kRowsEach),
+              .rowStep = ceilDivide(rows, kRowsEach),
               .packs = Divisor(windows.stride[kW] * bytes / kPackBytes),
               .width = Divisor(p.y.size[kW]),
               .height = Divisor(p.y.size[kH])};

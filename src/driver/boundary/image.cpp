@@ -56,8 +56,7 @@ std::string readImage(const char* path) {
 
 std::vector<std::string_view> unitsOfImage(std::string_view image, uint32_t architecture) {
   if (isContainer(image.data())) return unitsOfContainer(image, architecture);
-  require(!isWideText(image), CUDA_ERROR_INVALID_IMAGE,
-          "the image is UTF-16 or UTF-32 text; save it as UTF-8");
+  if (isWideText(image)) throw Failure(CUDA_ERROR_INVALID_IMAGE, "{}", describeWideText("the image"));
   image = withoutByteOrderMark(image);
   return {image.substr(0, image.find('\0'))};
 }

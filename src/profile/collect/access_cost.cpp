@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "support/rounding.h"
+
 namespace heddle::profile {
 namespace {
 
@@ -82,7 +84,7 @@ AccessCost globalCost(const uint64_t* addresses, unsigned width) {
   LaneWords novelty;
   findNovelty(addresses, novelty.data());
   uint8_t distinct = countAtLeast(novelty, 1), sectors = countAtLeast(novelty, kSectorBytes);
-  auto ideal = std::min<unsigned>((distinct * width + kSectorBytes - 1) / kSectorBytes, sectors);
+  auto ideal = std::min<unsigned>(ceilDivide(distinct * width, kSectorBytes), sectors);
   uint32_t leaders = 0;
   for (unsigned lane = 0; lane < kLanes; ++lane) leaders |= uint32_t{novelty[lane] >= kSectorBytes} << lane;
   return {sectors, static_cast<uint8_t>(ideal), countAtLeast(novelty, kLineBytes), leaders};

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "support/rounding.h"
+
 namespace heddle::profile {
 namespace {
 
@@ -27,7 +29,7 @@ void forEachRegister(const ptx::Operand& operand, Visit visit) {
 }
 
 unsigned wordsOf(const ptx::Variable& variable) {
-  return variable.type == ptx::kPred ? 0 : (variable.type.totalBits() * variable.vector + 31) / 32;
+  return variable.type == ptx::kPred ? 0 : ceilDivide(variable.type.totalBits() * variable.vector, 32);
 }
 
 bool makesUniformValue(const ptx::Instruction& instruction) {

@@ -6,6 +6,7 @@
 
 #include "profile/report/text.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace heddle::profile {
 namespace {
@@ -17,7 +18,7 @@ double ratio(uint64_t part, uint64_t whole) {
   return whole ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
-uint64_t warpsOf(uint64_t threads) { return (threads + 31) / 32; }
+uint64_t warpsOf(uint64_t threads) { return ceilDivide(threads, 32); }
 
 // The distance in bytes that most neighbouring lanes keep, or zero. Lanes that share an address count as one.
 uint64_t usualStride(const Sample& sample) {
