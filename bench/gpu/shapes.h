@@ -94,9 +94,10 @@ const std::vector<Layer> kDepthwiseLayers = {
     {14, 576, 576, 3, 1, 576}, {7, 960, 960, 3, 1, 960}, {28, 240, 240, 5, 1, 240}, {14, 384, 384, 7, 1, 384},
 };
 
-// Small networks, for floats without tensor cores.
-const std::vector<Layer> kExactLayers = {
-    {28, 1, 32, 5, 1}, {14, 32, 64, 5, 1}, {32, 64, 64, 3, 1}, {14, 256, 256, 3, 1}};
+// For floats without tensor cores: small networks, then some of ResNet-50.
+const std::vector<Layer> kExactLayers = {{28, 1, 32, 5, 1},    {14, 32, 64, 5, 1},   {32, 64, 64, 3, 1},
+                                         {14, 256, 256, 3, 1}, {12, 20, 50, 5, 1},   {32, 32, 32, 3, 1},
+                                         {56, 128, 128, 3, 2}, {28, 512, 128, 1, 1}, {7, 512, 512, 3, 1}};
 
 // ResNeXt-50.
 const std::vector<Layer> kGroupedLayers = {

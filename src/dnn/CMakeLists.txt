@@ -27,6 +27,6 @@ heddle_coverage_page(cudnn-coverage STATUS cudnnStatus_t HEADERS ${headers} SOUR
 add_library(heddle_cudnn_cpu SHARED cpu/back_end.cpp)
 heddle_expose_headers(heddle_cudnn_cpu PRIVATE)
 target_include_directories(heddle_cudnn_cpu SYSTEM PRIVATE ${ONEDNN_INCLUDE_DIR})
-target_link_libraries(heddle_cudnn_cpu PRIVATE heddle_headers ${ONEDNN_LIBRARY})
+target_link_libraries(heddle_cudnn_cpu PRIVATE heddle_headers heddle_support ${ONEDNN_LIBRARY})
 heddle_toolkit_library(heddle_cudnn_cpu)
 add_dependencies(heddle_cudnn heddle_cudnn_cpu)

@@ -1,7 +1,9 @@
 #include "tiles/multiply.h"
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
+#include <utility>
 
 #include "library/failure.h"
 #include "tiles/engines.h"
@@ -27,7 +29,7 @@ void transpose(Product& product) {
 // result be contiguous.
 bool prefersTranspose(const Product& product, Engine engine) {
   const Layout& result = product.output.result.layout;
-  if (product.windows.role != Windows::Role::None || !result.isMatrix()) return false;
+  if (product.hasWindows() || !result.isMatrix()) return false;
   if (engine == Engine::Hopper && product.type == Type::Tf32) {
     auto copied = [](const Matrices& right) {
       return isAligned(right, Type::Tf32, Along::Depth) ? 0 : int64_t{right.lines} * right.planes;
@@ -49,6 +51,15 @@ bool fitsTensorMap(const Windows& windows) {
          (windows.taps.width - 1) * windows.dilation.width < 256;
 }
 
+// The staged kernel counts elements in an int, also in a copy whose depth is padded.
+bool fitsStagedWindows(const Product& product) {
+  auto fits = [&](const Matrices& matrices) {
+    return int64_t{matrices.lines} * matrices.planes * roundUp<int64_t>(matrices.depth, 64) < INT_MAX / 2;
+  };
+  return fits(product.left.matrices) && fits(product.right.matrices) &&
+         int64_t{product.passes.height} * product.passes.width * stagedPassPitch(product) < INT_MAX / 2;
+}
+
 }  // namespace
 
 bool hasAlignedRows(const Tensor& tensor, int bytes) {
@@ -65,6 +76,17 @@ bool takesVectors(const Output& output, int columns) {
          (!output.addend.data || hasAlignedRows(output.addend, bytes));
 }
 
+bool takesVectorsDownColumns(const Output& output) {
+  // The same question, of a tensor whose columns are the pixels of an image.
+  Output turned = output;
+  for (Tensor* tensor : {&turned.result, &turned.addend}) {
+    Layout& layout = tensor->layout;
+    if (layout.isMatrix() || layout.middleStride != layout.inner.value() * layout.innerStride) return false;
+    layout.middleStride = std::exchange(layout.columnStride, std::exchange(layout.innerStride, 0));
+  }
+  return takesVectors(turned, turned.result.layout.middle.value() * turned.result.layout.inner.value());
+}
+
 bool canMultiply(const Product& product, const Gpu& gpu) {
   // Kernels count tiles, and bytes from one column to the next, in an int.
   constexpr int64_t kLimit = 1 << 28;
@@ -76,39 +98,42 @@ bool canMultiply(const Product& product, const Gpu& gpu) {
   if (product.batches > 65535 || tiles >= kLimit || std::max(product.rows, product.columns) > 4 * kLimit)
     return false;
   Engine engine = engineFor(product.type, gpu);
+  if (engine != Engine::Hopper && product.hasWindows() && !fitsStagedWindows(product)) return false;
   // What finishes an empty product counts its elements too.
   if (slabCount(engine, product) == 0 && int64_t{product.rows} * product.columns >= 4 * kLimit) return false;
   if (engine == Engine::Hopper) return fitsTensorMap(product.windows);
   return (engine == Engine::Mma || bytesOf(product.type) >= 4) &&
-         product.windows.role == Windows::Role::None && product.passes.height * product.passes.width <= 1;
+         (product.hasWindows() || product.passes.height * product.passes.width <= 1);
 }
 
-Matrices arrangedOnRight(const Matrices& matrices, Type type, Queue& queue) {
-  bool needsDepth = engineFor(type, queue.gpu()) == Engine::Hopper ? type == Type::Tf32 : bytesOf(type) == 2;
-  return aligned(matrices, type, needsDepth ? Along::Depth : closestDirection(matrices), queue);
+Matrices arrangedOnRight(const Product& product, Queue& queue) {
+  const Matrices& matrices = product.right.matrices;
+  bool needsDepth = engineFor(product.type, queue.gpu()) == Engine::Hopper
+                        ? product.type == Type::Tf32
+                        : bytesOf(product.type) == 2 || product.hasWindows();
+  return aligned(matrices, product.type, needsDepth ? Along::Depth : closestDirection(matrices), queue);
 }
 
 Product arranged(Product product, Queue& queue) {
   Engine engine = engineFor(product.type, queue.gpu());
   if (slabCount(engine, product) == 0) return product;
   if (prefersTranspose(product, engine)) transpose(product);
-  Matrices &left = product.left.matrices, &right = product.right.matrices;
-  bool isHopper = engine == Engine::Hopper, inPairs = !isHopper && bytesOf(product.type) == 2;
-  // The other engines read whole words wherever they lie, so a copy pays only when it is used many times.
+  Matrices& left = product.left.matrices;
+  bool needsDepth = product.hasWindows() || (engine != Engine::Hopper && bytesOf(product.type) == 2);
+  bool needsAlignment = needsDepth || engine == Engine::Hopper;
+  // Otherwise whole words are read wherever they lie, so a copy pays only when it is used many times.
   constexpr int kManyUses = 256;
-  if (isHopper || inPairs || product.columns >= kManyUses) {
-    bool needsDepth = inPairs || product.windows.role != Windows::Role::None;
+  if (needsAlignment || product.columns >= kManyUses)
     left = aligned(left, product.type, needsDepth ? Along::Depth : closestDirection(left), queue);
-  }
-  if (isHopper || inPairs || product.rows >= kManyUses) right = arrangedOnRight(right, product.type, queue);
+  if (needsAlignment || product.rows >= kManyUses) product.right.matrices = arrangedOnRight(product, queue);
   return product;
 }
 
 void multiply(const Product& product, const Plan& plan, Queue& queue) {
   if (slabCount(plan.engine, product) == 0) return addPartialSums(product, {}, 0, queue);
   auto launch = plan.engine == Engine::Hopper ? launchHopper
-                : plan.engine == Engine::Mma  ? launchMma
-                                              : launchFma;
+                : plan.engine == Engine::Mma  ? (product.hasWindows() ? launchMmaWindows : launchMma)
+                                              : (product.hasWindows() ? launchFmaWindows : launchFma);
   Output partial;
   if (plan.splits == 1 || !library::unlessOutOfMemory(
                               [&] { return partial = takePartialSums(product, plan.splits, queue), true; })) {

@@ -11,8 +11,8 @@ bool canMultiply(const Product& product, const Gpu& gpu);
 // functions, only this and the next need memory.
 Product arranged(Product product, Queue& queue);
 
-// The same for one operand, which several products are to share.
-Matrices arrangedOnRight(const Matrices& matrices, Type type, Queue& queue);
+// The same for the right operand alone, which several products are to share.
+Matrices arrangedOnRight(const Product& product, Queue& queue);
 
 // The product has been arranged.
 void multiply(const Product& product, const Plan& plan, Queue& queue);

@@ -93,7 +93,8 @@ class RowWriter {
         addend_(scaling.beta != 0 ? rowOf(output.addend, batch, row) : nullptr),
         bias_(output.bias.data ? rowOf(output.bias, batch, row) : nullptr) {}
 
-  // Leaves out columns from `end` on. `asVector` is what takesVectors() says of the output.
+  // Leaves out columns from `end` on. If `asVector`, the sums go to neighbouring addresses, which one of the
+  // takesVectors functions allows.
   __device__ __forceinline__ void write(int column, int end, Vector<Number> sums, bool asVector) const {
     if (column >= end) return;
     if (asVector) {
@@ -118,11 +119,11 @@ class RowWriter {
     struct alignas(kCount * sizeof(Element)) Run {
       Element at[kCount];
     } run{};
-    if (addend_) run = *reinterpret_cast<const Run*>(addend_ + column * sizeof(Element));
+    if (addend_) run = *reinterpret_cast<const Run*>(addend_ + column * columnBytes(output_.addend));
 #pragma unroll
     for (int i = 0; i < kCount; ++i)
       run.at[i] = Element(scaling_(sums.at[i]) + scaling_.beta * Number(run.at[i]));
-    *reinterpret_cast<Run*>(result_ + column * sizeof(Element)) = run;
+    *reinterpret_cast<Run*>(result_ + column * columnBytes(output_.result)) = run;
   }
 
   __device__ __forceinline__ void writeOne(int column, Number sum) const {

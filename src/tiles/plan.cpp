@@ -15,11 +15,16 @@ struct StagedShape {
   double slabTime;
 };
 
-std::span<const StagedShape> stagedShapes(Engine engine, Type type) {
+std::span<const StagedShape> stagedShapes(Engine engine, const Product& product) {
   static constexpr StagedShape kFloat[] = {{128, 256, 1, 2.61}, {128, 64, 3, 0.684}, {64, 64, 4, 0.373}};
   static constexpr StagedShape kDouble[] = {{128, 128, 1, 1.0}, {64, 64, 3, 0.36}};
   static constexpr StagedShape kNarrow[] = {{128, 128, 2, 0.5}};
-  if (type == Type::Double) return std::span(kDouble).subspan(engine == Engine::Fma ? 1 : 0);
+  static constexpr StagedShape kFloatWindows[] = {{128, 64, 3, 0.75}, {128, 32, 4, 0.43}};
+  static constexpr StagedShape kNarrowWindows[] = {{128, 64, 3, 0.3}};
+  if (product.type == Type::Double)
+    return std::span(kDouble).subspan(engine == Engine::Fma || product.hasWindows() ? 1 : 0);
+  if (product.hasWindows())
+    return engine == Engine::Fma ? std::span<const StagedShape>(kFloatWindows) : kNarrowWindows;
   return engine == Engine::Fma ? std::span<const StagedShape>(kFloat) : kNarrow;
 }
 
@@ -43,7 +48,7 @@ double hopperTime(const Plan& plan, const Product& product, double slabs, double
 
 // Blocks that share a multiprocessor hide each other's barriers.
 double stagedTime(const Plan& plan, const Product& product, double slabs, double waves) {
-  auto shapes = stagedShapes(plan.engine, product.type);
+  auto shapes = stagedShapes(plan.engine, product);
   const StagedShape& shape = *std::ranges::find_if(shapes, [&](const StagedShape& each) {
     return each.rows == plan.tileRows && each.columns == plan.tileColumns;
   });
@@ -75,8 +80,10 @@ int slabDepth(Engine engine, Type type) {
 }
 
 int slabCount(Engine engine, const Product& product) {
-  return product.passes.height * product.passes.width *
-         ceilDivide(product.depth, slabDepth(engine, product.type));
+  int passes = product.passes.height * product.passes.width, depth = slabDepth(engine, product.type);
+  if (engine != Engine::Hopper && product.hasWindows())
+    return ceilDivide(passes * stagedPassPitch(product), depth);
+  return passes * ceilDivide(product.depth, depth);
 }
 
 std::vector<Plan> possiblePlans(const Product& product, const Gpu& gpu) {
@@ -94,7 +101,7 @@ std::vector<Plan> possiblePlans(const Product& product, const Gpu& gpu) {
     }
   };
   if (engine != Engine::Hopper) {
-    for (const StagedShape& shape : stagedShapes(engine, product.type))
+    for (const StagedShape& shape : stagedShapes(engine, product))
       addWithSplits({engine, shape.rows, shape.columns});
     return plans;
   }

@@ -30,6 +30,11 @@ Engine engineFor(Type type, const Gpu& gpu);
 int slabDepth(Engine engine, Type type);
 int slabCount(Engine engine, const Product& product);
 
+// The staged engines lay the passes end to end, each padded to a multiple of 16 bytes.
+inline int stagedPassPitch(const Product& product) {
+  return roundUp(product.depth, 16 / bytesOf(product.type));
+}
+
 std::vector<Plan> possiblePlans(const Product& product, const Gpu& gpu);
 
 Plan choosePlan(const Product& product, const Gpu& gpu);

@@ -107,6 +107,8 @@ struct Product {
   Operand left, right;
   Windows windows;
   Output output;
+
+  bool hasWindows() const { return windows.role != Windows::Role::None; }
 };
 
 }  // namespace heddle::tiles

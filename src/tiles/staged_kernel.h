@@ -8,22 +8,23 @@
 //   kThreads, kResident, kPadding      the block, how many share a multiprocessor, and slack in a shared row
 //   kSteps, read(), multiply()         each step of a slab is read while the one before it is multiplied
 //   kRefillStep                        after which the next slab goes to shared memory
-//   sums, rowAt(), columnAt()          columns come in runs of 16 bytes
+//   sums, rowAt(), columnAt()          columns come in runs of 16 bytes, and so do rows
+//
+// A `Feed` brings the slabs: fetch() to registers, then store() to shared memory. Its `Sources` describe the
+// operands.
 #pragma once
 
 #include "tiles/engines.h"
-#include "tiles/repack.h"
-#include "tiles/staged_loader.h"
+#include "tiles/staged_slab.h"
 
 namespace heddle::tiles::staged {
 
 struct Arguments {
-  Source left, right;
   Output output;
-  int depthInSplit;
+  int rows, columns, depthInSplit;
   Divisor splits, tilesInBand;
   int tilesDown;
-  bool storesVectors, storesPlainly;
+  bool storesVectors, storesPlainly, storesDownColumns;
 };
 
 constexpr int kBandTiles = 8;  // blocks go down a band of tiles, then across
@@ -39,12 +40,12 @@ __device__ void keepHere(Number (&sums)[kDown][kAcross]) {
   }
 }
 
-template <class Patch>
+template <Windows::Role kRole, class Patch>
 __device__ __forceinline__ void write(const Patch& patch, const Arguments& a, int batch, int firstRow,
                                       int firstColumn) {
   using Number = typename Patch::Number;
   constexpr int kDown = Patch::kDown, kAcross = Patch::kAcross, kWidth = Vector<Number>::kCount;
-  int rows = a.left.matrices.lines, columns = a.right.matrices.lines;
+  int rows = a.rows, columns = a.columns;
   Scaling<Number> scaling(a.output);
   // Scaling comes first: storing a sum as it is would pin it to a register in the same bank as its factors.
   auto scaled = [&patch, scaling](int i, int j) {
@@ -71,25 +72,45 @@ __device__ __forceinline__ void write(const Patch& patch, const Arguments& a, in
   }
   // A copy in local memory lets the loop over rows stay rolled.
   Vector<Number> runs[kDown][kAcross / kWidth];
+  bool downColumns = kRole == Windows::Role::Rows && a.storesDownColumns;
 #pragma unroll
-  for (int i = 0; i < kDown * kAcross; i += kWidth)
-    runs[i / kAcross][i % kAcross / kWidth] = scaled(i / kAcross, i % kAcross);
+  for (int i = 0; i < kDown; ++i) {
+#pragma unroll
+    for (int j = 0; j < kAcross; j += kWidth) {
+      Vector<Number> run = scaled(i, j);
+#pragma unroll
+      for (int n = 0; n < kWidth && downColumns; ++n)
+        run.at[n] = scaling(patch.sums[i - i % kWidth + n][j + i % kWidth]);
+      runs[i][j / kWidth] = run;
+    }
+  }
   scaling.alpha = 1;
 #pragma clang loop unroll(disable)
   for (int i = 0; i < kDown && firstRow + patch.rowAt(i) < rows; ++i) {
-    RowWriter<Number> writer(a.output, scaling, batch, firstRow + patch.rowAt(i));
+    int turned = downColumns ? i % kWidth : 0, row = firstRow + patch.rowAt(i) - turned;
+    if (kRole == Windows::Role::Depth && isPadding(a.output.result.layout, row)) continue;
+    RowWriter<Number> writer(a.output, scaling, batch, row);
 #pragma unroll
     for (int j = 0; j < kAcross; j += kWidth) {
-      writer.write(firstColumn + patch.columnAt(j), columns, runs[i][j / kWidth], a.storesVectors);
+      writer.write(firstColumn + patch.columnAt(j) + turned, columns, runs[i][j / kWidth],
+                   a.storesVectors || downColumns);
     }
   }
 }
 
 template <class Patch>
-__global__ __launch_bounds__(Patch::kThreads,
-                             Patch::kResident) void multiplyTile(const __grid_constant__ Arguments a) {
-  using Left = Loader<Patch, Patch::kRows>;
-  using Right = Loader<Patch, Patch::kColumns>;
+constexpr int kLeftSlab = SlabShare<Patch, Patch::kRows>::kSlab;
+template <class Patch>
+constexpr int kStage = kLeftSlab<Patch> + SlabShare<Patch, Patch::kColumns>::kSlab;
+
+template <class Feed>
+struct FedArguments : Arguments {
+  typename Feed::Sources sources;
+};
+
+template <class Patch, class Feed>
+__global__ __launch_bounds__(Patch::kThreads, Patch::kResident) void multiplyTile(
+    const __grid_constant__ FedArguments<Feed> a) {
   extern __shared__ int4 memory[];
   auto* stages = reinterpret_cast<typename Patch::Number*>(memory);
   auto [band, inBand] = a.tilesInBand.divide(blockIdx.x);
@@ -97,42 +118,28 @@ __global__ __launch_bounds__(Patch::kThreads,
   int row = (band * kBandTiles + inBand % bandTiles) * Patch::kRows,
       column = inBand / bandTiles * Patch::kColumns;
   auto [batch, split] = a.splits.divide(blockIdx.y);
-  int depth = split * a.depthInSplit, end = min(depth + a.depthInSplit, a.left.matrices.depth);
+  int depth = split * a.depthInSplit, end = min(depth + a.depthInSplit, a.sources.words());
   followPreviousKernel();
 
-  Left left(a.left, batch, row, depth);
-  Right right(a.right, batch, column, depth);
-  int fetchable = a.left.aligned && a.right.aligned ? end - Patch::kDepth - a.left.endsInHalfAWord : -1;
-  auto fetch = [&] {
-    if (depth > fetchable) return;
-    left.fetch();
-    right.fetch();
-  };
-  constexpr int kOtherStage = Left::kSlab + Right::kSlab;
+  Feed feed(a.sources, {batch, row, column, depth, end});
   int stage = 0;
   auto refill = [&] __attribute__((always_inline)) {
-    auto* slabs = stages + (stage ^ kOtherStage);
-    if (depth <= fetchable) {
-      left.store(slabs);
-      right.store(slabs + Left::kSlab);
-    } else if (depth < end) {
-      left.copySlowly(slabs, depth, end);
-      right.copySlowly(slabs + Left::kSlab, depth, end);
-    }
+    auto* slabs = stages + (stage ^ kStage<Patch>);
+    feed.store(slabs, slabs + kLeftSlab<Patch>, depth);
     depth += Patch::kDepth;
-    fetch();
+    feed.fetch(depth);
   };
 
   Patch patch;
-  fetch();
+  feed.fetch(depth);
   refill();
   __syncthreads();
 #pragma clang loop unroll(disable)
   do {
-    stage ^= kOtherStage;
+    stage ^= kStage<Patch>;
 #pragma unroll
     for (int step = 0; step < Patch::kSteps; ++step) {
-      patch.read(stages + stage, stages + stage + Left::kSlab, step);
+      patch.read(stages + stage, stages + stage + kLeftSlab<Patch>, step);
       patch.multiply(step + 1);
       if (step != Patch::kRefillStep) continue;
       keepHere(patch.sums);
@@ -142,43 +149,30 @@ __global__ __launch_bounds__(Patch::kThreads,
     __syncthreads();
   } while (depth - Patch::kDepth < end);
   patch.multiply(1);
-  write(patch, a, blockIdx.y, row, column);
+  write<Feed::kRole>(patch, a, blockIdx.y, row, column);
 }
 
-inline Source sourceOf(const Operand& operand, Type type) {
-  Matrices matrices = operand.matrices;
-  bool alongDepth = matrices.depthStride == 1;
-  Source source{matrices, operand.plane, alongDepth,
-                isAligned(matrices, type, alongDepth ? Along::Depth : Along::Lines)};
-  if (bytesOf(type) == 2) {
-    source.endsInHalfAWord = matrices.depth % 2;
-    source.matrices.depth = ceilDivide(matrices.depth, 2);
-    source.matrices.lineStride /= 2;
-    source.matrices.planeStride /= 2;
-  }
-  return source;
-}
-
-template <class Patch>
-void launch(const Product& product, const Plan& plan, const Output& output, const Queue& queue) {
+template <class Patch, class Feed>
+void launchTiles(const Product& product, const Plan& plan, const Output& output, const Queue& queue) {
   int down = ceilDivide(product.rows, Patch::kRows), across = ceilDivide(product.columns, Patch::kColumns);
   Arguments arguments{
-      .left = sourceOf(product.left, product.type),
-      .right = sourceOf(product.right, product.type),
       .output = output,
+      .rows = product.rows,
+      .columns = product.columns,
       .depthInSplit = ceilDivide(slabCount(plan.engine, product), plan.splits) * kStagedSlabWords,
       .splits = Divisor(plan.splits),
       .tilesInBand = Divisor(kBandTiles * across),
       .tilesDown = down,
-      .storesVectors = takesVectors(output, product.columns)};
+      .storesVectors = takesVectors(output, product.columns),
+      .storesDownColumns = takesVectorsDownColumns(output)};
   arguments.storesPlainly = arguments.storesVectors && !output.beta.pointer && output.beta.value == 0 &&
                             output.result.layout.isMatrix() && bytesOf(output.result.type) >= 4;
-  size_t stage = Loader<Patch, Patch::kRows>::kSlab + Loader<Patch, Patch::kColumns>::kSlab;
-  queue.launch(reinterpret_cast<const void*>(multiplyTile<Patch>),
+  FedArguments<Feed> fed{arguments, typename Feed::Sources(product)};
+  queue.launch(reinterpret_cast<const void*>(multiplyTile<Patch, Feed>),
                {.grid = dim3(down * across, product.batches * plan.splits),
                 .block = Patch::kThreads,
-                .sharedBytes = 2 * stage * sizeof(typename Patch::Number)},
-               &arguments);
+                .sharedBytes = 2 * kStage<Patch> * sizeof(typename Patch::Number)},
+               &fed);
 }
 
 }  // namespace heddle::tiles::staged

@@ -48,9 +48,9 @@ ConvolutionProblem randomProblem(Pass pass, Dice& dice) {
                        .dilation = {1, 1, 1},
                        .groups = 1,
                        .flipped = dice.oneIn(4)};
-  p.type = std::array{CUDNN_DATA_HALF, CUDNN_DATA_BFLOAT16, CUDNN_DATA_FLOAT,
-                      CUDNN_DATA_FLOAT}[dice.between(0, 3)];
-  p.mathType = CUDNN_TENSOR_OP_MATH;
+  p.type = std::array{CUDNN_DATA_HALF,  CUDNN_DATA_BFLOAT16, CUDNN_DATA_FLOAT,
+                      CUDNN_DATA_FLOAT, CUDNN_DATA_FLOAT,    CUDNN_DATA_DOUBLE}[dice.between(0, 5)];
+  p.mathType = dice.oneIn(2) ? CUDNN_TENSOR_OP_MATH : CUDNN_FMA_MATH;
   p.alpha = dice.oneIn(3) ? -2 : 1;
   p.beta = dice.oneIn(3) ? 1 : 0;
   bool pointwise = dice.oneIn(3), channelsLast = dice.oneIn(2);
@@ -78,9 +78,10 @@ void checkRandomConvolution(Pass pass, int seed) {
   SCOPED_TRACE(testing::Message() << "seed " << seed);
   Dice dice(seed);
   ConvolutionProblem p = randomProblem(pass, dice);
-  Type type = p.type == CUDNN_DATA_HALF    ? Type::Half
-              : p.type == CUDNN_DATA_FLOAT ? Type::Float
-                                           : Type::Bfloat16;
+  Type type = p.type == CUDNN_DATA_HALF     ? Type::Half
+              : p.type == CUDNN_DATA_FLOAT  ? Type::Float
+              : p.type == CUDNN_DATA_DOUBLE ? Type::Double
+                                            : Type::Bfloat16;
   auto filled = [&](const Volume& volume) {
     return Buffer(type, size_t{1} * volume.size[kN] * volume.stride[kN], dice);
   };
@@ -109,7 +110,8 @@ void checkRandomConvolution(Pass pass, int seed) {
   });
 
   // The workspace that a rehearsal asks for is enough, and a larger GPU gets other plans.
-  tiles::Gpu gpu{90, dice.between(1, 16)};
+  int capability = dice.oneIn(2) ? 90 : type == Type::Bfloat16 || dice.oneIn(2) ? 80 : 75;
+  tiles::Gpu gpu{capability, dice.between(1, 16)};
   tiles::Queue rehearsal = tiles::Queue::rehearsal(gpu);
   ASSERT_TRUE(queueTunedConvolution(p, rehearsal));
   Buffer workspace(Type::Half, rehearsal.bytesTaken() / 2 + 1, dice);
@@ -122,7 +124,7 @@ void checkRandomConvolution(Pass pass, int seed) {
 class RandomConvolutions : public testing::TestWithParam<Pass> {};
 
 TEST_P(RandomConvolutions, AgreeWithLoops) {
-  for (int i = 0; i < 60; ++i) checkRandomConvolution(GetParam(), 1000 * static_cast<int>(GetParam()) + i);
+  for (int i = 0; i < 120; ++i) checkRandomConvolution(GetParam(), 1000 * static_cast<int>(GetParam()) + i);
 }
 
 INSTANTIATE_TEST_SUITE_P(, RandomConvolutions,

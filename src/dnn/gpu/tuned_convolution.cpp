@@ -88,7 +88,8 @@ Phase phaseOf(const ConvolutionProblem& problem, Axis axis, int offset) {
 
 class Products {
  public:
-  Products(const ConvolutionProblem& problem, Type type) : problem_(problem), type_(type) {}
+  Products(const ConvolutionProblem& problem, Type type, tiles::Engine engine)
+      : problem_(problem), type_(type), engine_(engine) {}
 
   Product forward() const {
     Product product = correlate(problem_.x, tapsOf(problem_.w), {.perY = problem_.w.size[kW], .perX = 1},
@@ -122,7 +123,9 @@ class Products {
   Product backwardFilter() const {
     const Volume &x = problem_.x, &w = problem_.w, &y = problem_.y;
     Windows windows = windowsOfX();
-    bool pointwise = problem_.groups == 1 && isPointwise(windows),
+    // Only tensor copies go from image to image without windows.
+    bool isHopper = engine_ == tiles::Engine::Hopper;
+    bool pointwise = problem_.groups == 1 && isPointwise(windows) && (isHopper || (isFlat(x) && isFlat(y))),
          flat = isFlat(y) && (!pointwise || isFlat(x));
     Matrices gradients = imagesOf(y, flat).transposed();
     Product product{.type = type_,
@@ -137,7 +140,8 @@ class Products {
       product.output = outputTo(w.data, Layout::matrix(w.stride[kC], w.stride[kN]));
       return product;
     }
-    int channels = roundUp(w.size[kC], tiles::slabDepth(tiles::Engine::Hopper, type_));
+    int channels =
+        roundUp(w.size[kC], isHopper ? tiles::slabDepth(engine_, type_) : 16 / tiles::bytesOf(type_));
     int64_t direction = problem_.flipped ? -1 : 1;
     product.rows = pixelsOf(w) * channels;
     product.left = {imagesOf(x)};
@@ -221,10 +225,11 @@ class Products {
 
   const ConvolutionProblem& problem_;
   Type type_;
+  tiles::Engine engine_;
 };
 
-std::vector<Product> productsOf(const ConvolutionProblem& problem, Type type) {
-  Products products(problem, type);
+std::vector<Product> productsOf(const ConvolutionProblem& problem, Type type, const tiles::Gpu& gpu) {
+  Products products(problem, type, tiles::engineFor(type, gpu));
   if (problem.pass == Pass::Forward) return {products.forward()};
   if (problem.pass == Pass::BackwardFilter) return {products.backwardFilter()};
   std::vector<Product> phases;
@@ -264,7 +269,7 @@ void queuePhases(const ConvolutionProblem& problem, std::vector<Product> phases,
     queue.clear(x.data, size_t{1} * x.size[kN] * x.size[kC] * pixelsOf(x) * tiles::bytesOf(type));
   }
   if (phases.empty()) return;
-  Matrices taps = tiles::arrangedOnRight(phases[0].right.matrices, type, queue);
+  Matrices taps = tiles::arrangedOnRight(phases[0], queue);
   std::optional<Matrices> images;
   for (Product& phase : phases) {
     phase.right.matrices = taps;
@@ -295,13 +300,17 @@ bool queueChannelsLast(const ConvolutionProblem& problem, tiles::Queue& queue) {
 
 }  // namespace
 
+tiles::Engine engineFor(const ConvolutionProblem& problem, const tiles::Gpu& gpu) {
+  return tiles::engineFor(typeOf(problem), gpu);
+}
+
 bool queueTunedConvolution(const ConvolutionProblem& problem, tiles::Queue& queue) {
   constexpr int kMostStride = 8;  // a data gradient has a product for each phase
   if (!problem.isPlanar() || !hasWholeGroups(problem, typeOf(problem)) ||
       std::max(problem.stride[1], problem.stride[2]) > kMostStride)
     return false;
   if (!hasEvenPixels(problem.x) || !hasEvenPixels(problem.w) || !hasEvenPixels(problem.y)) return false;
-  std::vector<Product> products = productsOf(problem, typeOf(problem));
+  std::vector<Product> products = productsOf(problem, typeOf(problem), queue.gpu());
   if (!std::ranges::all_of(
           products, [&](const Product& product) { return tiles::canMultiply(product, queue.gpu()); })) {
     return false;
