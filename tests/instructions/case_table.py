@@ -2,7 +2,8 @@ r"""Reads cases/*.txt. A line there is some PTX statements, which turn %a, %b, %
 
     (add|sub).u32 %d, %a, %b        a case for each alternative; \( and \) are plain parentheses
     popc.b64 %d, %a : d=b32         %d has the first type named and inputs the last, unless stated here
-    $name = text                    a macro; $T is the first type named, and $B the bits type of %d
+    $name = text                    a macro, for later files too
+    $T, $B                          the first type named, and the bits type of %d
     ~ statements                    approximate: held to the bounds in bounds.py, not to a recording
     ? statement                     cannot be run in this harness: only compiled, to see if it is refused
     ? statement : tested=PATH       the same, naming the test that covers it once it is implemented

@@ -2,6 +2,7 @@
 
 drive.py record LIBRARY      on an sm_90 GPU: writes a digest of each case's results to recorded.txt
 drive.py check LIBRARY       prints each case that differs from its digest or is outside its bounds
+drive.py check LIBRARY TEXT  the same for the cases containing TEXT
 drive.py page LIBRARY        on the CPU device: writes the forms that it refuses to docs/ptx.md
 drive.py show LIBRARY TEXT   prints the operands and results of the cases containing TEXT, to diff two devices
 """
@@ -50,6 +51,7 @@ held to PTX's error bounds instead. The table above lists the forms that the dev
 
 
 def digest(case, results):
+    """Blind to the first two of the page's known differences: a NaN's bits, and the least normal product."""
     form = operands.FLOATS.get(case.result)
     if form and form.bits >= 32:
         results = [-1 if bits & ~form.sign > form.infinity else bits for bits in results]
@@ -63,24 +65,26 @@ def key(case):
 
 
 def recording(results):
-    exact = {case: rows for case, rows in results.items() if not case.mark}
-    return "".join(sorted(f"{key(case)} {digest(case, rows)}\n" for case, rows in exact.items()))
+    return "".join(sorted(f"{key(case)} {digest(case, rows)}\n" for case, rows in results.items()))
+
+
+def blame(device, case, working):
+    """The instructions of a refused case that are refused alone too, or else the whole case."""
+    statements = [replace(case, mark="?", text=text) for text in case.text.split("; ")]
+    alone = device.run(each for each in statements if set(each.instructions) - working)
+    return [each.instructions[0] for each, rows in alone.items() if rows is None] or [case.text]
 
 
 def page(device, results):
-    """Lists the instructions to blame for the refused cases, found by compiling each statement alone."""
+    """Every refused case shows on the page, so a form that stops compiling makes it out of date."""
     working = {name for case, rows in results.items() if rows is not None for name in case.instructions}
-    suspects = {}
-    for case in (case for case, rows in results.items() if rows is None):
-        statements = [replace(case, mark="?", text=text) for text in case.text.split("; ")]
-        unproven = {each.instructions[0]: each for each in statements if set(each.instructions) - working}
-        suspects |= unproven or {case.text: case}
-    alone = device.run(suspects.values())
-    lacking = defaultdict(list)
-    for name, case in sorted(suspects.items()):
-        if alone[case] is None:
-            lacking[case.family].append(f"`{name}`")
-    table = "".join(f"| {family} | {'<br>'.join(names)} |\n" for family, names in sorted(lacking.items()))
+    lacking = defaultdict(set)
+    for case, rows in results.items():
+        if rows is None:
+            lacking[case.family].update(blame(device, case, working))
+    table = "".join(
+        f"| {family} | `{'`<br>`'.join(sorted(names))}` |\n" for family, names in sorted(lacking.items())
+    )
     return f"{PAGE_START}| Family | Not supported |\n|---|---|\n{table}{PAGE_END}"
 
 
@@ -103,6 +107,8 @@ def faults(results):
 
 def main(command, library, text=""):
     cases = [case for case in read_cases() if text in case.name and (command != "record" or not case.mark)]
+    if not cases:
+        sys.exit(f"no case contains `{text}`")
     device = Device(library)
     results = device.run(cases)
     if command == "record":
@@ -123,6 +129,8 @@ def main(command, library, text=""):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3 or sys.argv[1] not in ("record", "check", "page", "show"):
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    match sys.argv[1:]:
+        case ["record" | "check" | "page" | "show", _] | ["check" | "show", _, _]:
+            main(*sys.argv[1:])
+        case _:
+            sys.exit(__doc__)

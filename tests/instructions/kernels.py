@@ -12,17 +12,15 @@ CASES_PER_KERNEL = 48
 SLOT_BYTES = 32
 
 # %global, %shared and %local address a slot of the thread's own. %never is false.
-PROLOGUE = f"""
-.version 8.4
-.target {{target}}
+PROLOGUE = f"""\
 .address_size 64
-.const .align 4 .b32 table[4] = {{{{0x80, 0x8000, 0x12345678, -1}}}};
+.const .align 4 .b32 table[4] = {{0x80, 0x8000, 0x12345678, -1}};
 .shared .align 1024 .b8 slots[{BLOCK * SLOT_BYTES}];
-.func (.param .b32 y) twice(.param .b32 x) {{{{
+.func (.param .b32 y) twice(.param .b32 x) {{
   .reg .b32 %r;
   ld.param.b32 %r, [x]; add.u32 %r, %r, %r; st.param.b32 [y], %r; ret;
-}}}}
-.entry run(.param .u64 inputs, .param .u64 results, .param .u64 scratch) {{{{
+}}
+.entry run(.param .u64 inputs, .param .u64 results, .param .u64 scratch) {{
   .local .align 16 .b8 frame[{SLOT_BYTES}];
   .reg .b64 %inputs, %input, %narrow, %wide, %global, %shared, %local, %u, %v, %w;
   .reg .b32 %t<24>;
@@ -50,7 +48,7 @@ def declare(name, kind):
 
 def kernel(cases):
     """The PTX for cases that have the same inputs."""
-    lines = [PROLOGUE.format(target="sm_90a" if cases[0].mark == "?" else "sm_90")]
+    lines = [".version 8.4", f".target {'sm_90a' if cases[0].mark == '?' else 'sm_90'}", PROLOGUE]
     for column, (name, kind) in enumerate(cases[0].inputs):
         bits = operands.width(kind)
         take = f"setp.ne.b64 %{name}, %w, 0" if bits == 1 else f"cvt.u{bits}.u64 %{name}, %w"
@@ -119,6 +117,7 @@ class Device:
     def launch(self, batch):
         inputs, results, _ = self.buffers
         columns = zip(*operands.rows(batch[0].kinds), strict=True)
+        # A case without operands may load from %inputs itself.
         given = b"".join(array("Q", column).tobytes() for column in columns) or bytes(range(8))
         self.call("cuMemcpyHtoD_v2", inputs, given, ctypes.c_size_t(len(given)))
         module, function = ctypes.c_void_p(), ctypes.c_void_p()

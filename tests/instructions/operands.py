@@ -141,27 +141,8 @@ def edges(kind):
         return [0, 1, 31, 32, 0xFFFFFFFF, 8, 63, 64, 256, 33, 15, 16, 17, 65, 255, 257, 7, 24, 0x80000000]
     bits = width(kind)
     top, half = 1 << bits - 1, 1 << bits // 2
-    values = [
-        0,
-        1,
-        -1,
-        top,
-        top - 1,
-        2,
-        top + 1,
-        half,
-        half - 1,
-        -2,
-        3,
-        7,
-        -7,
-        127,
-        128,
-        255,
-        256,
-        -128,
-        -129,
-    ]
+    values = [0, 1, -1, top, top - 1, 2, top + 1, half, half - 1, -2]
+    values += [3, 7, -7, 127, 128, 255, 256, -128, -129]
     values += [half // 2, half // 2 - 1, -half // 2 - 1, 0x7FFFFF, 0x800000, 0x1000001, 0x807F80FF017F0080]
     return [value % (1 << bits) for value in values]
 
