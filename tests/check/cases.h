@@ -25,11 +25,12 @@ struct Case {
 
 #define REQUIRE(condition) ((condition) ? void() : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
 
+// kCounting is the ints 1, 2, 3 and so on, whatever the type of the elements.
 enum Contents { kZeros, kCounting, kUnwritten };
 
 template <class T>
 struct Buffer {
-  explicit Buffer(size_t count, Contents contents = kZeros) : count(count) {
+  explicit Buffer(size_t count, Contents contents = kZeros) {
     cudaMalloc(&data, count * sizeof(T));
     if (contents == kUnwritten) return;
     T* values = static_cast<T*>(calloc(count, sizeof(T)));
@@ -50,7 +51,6 @@ struct Buffer {
   }
 
   T* data;
-  size_t count;
 };
 
 struct Stream {

@@ -5,17 +5,15 @@
 __global__ void produce(int* data, int value) { data[INDEX] = value + INDEX; }
 __global__ void consume(const int* data, int* out) { out[INDEX] = data[INDEX] + 1; }
 
-template <class T>
 struct Pinned {
-  explicit Pinned(size_t count, bool managed = false) : managed(managed) {
-    managed ? cudaMallocManaged(&data, count * sizeof(T)) : cudaMallocHost(&data, count * sizeof(T));
-    memset(data, 0, count * sizeof(T));
+  explicit Pinned(size_t count) {
+    cudaMallocHost(&data, count * sizeof(int));
+    memset(data, 0, count * sizeof(int));
   }
-  ~Pinned() { managed ? cudaFree(data) : cudaFreeHost(data); }
-  operator T*() const { return data; }
+  ~Pinned() { cudaFreeHost(data); }
+  operator int*() const { return data; }
 
-  T* data;
-  bool managed;
+  int* data;
 };
 
 void order(cudaStream_t first, cudaStream_t second) {
@@ -52,7 +50,7 @@ CASE(download_before_kernel) {
 
 CASE(shared_staging_buffer) {
   Buffer<int> data(128);
-  Pinned<int> host(128);
+  Pinned host(128);
   Stream streams[2];
   for (int i = 0; i < 2; i++) {
     int start = bug ? 0 : 64 * i;
@@ -62,7 +60,7 @@ CASE(shared_staging_buffer) {
 
 CASE(host_refills_source) {
   Buffer<int> data(64);
-  Pinned<int> host(64);
+  Pinned host(64);
   Stream stream;
   cudaMemcpyAsync(data, host, 256, cudaMemcpyHostToDevice, stream);
   REQUIRE(host[1] == 0);
@@ -72,7 +70,7 @@ CASE(host_refills_source) {
 
 CASE(host_waits_for_wrong_stream) {
   Buffer<int> data(64);
-  Pinned<int> host(64);
+  Pinned host(64);
   Stream a, b;
   cudaMemcpyAsync(host, data, 256, cudaMemcpyDeviceToHost, a);
   cudaStreamSynchronize(bug ? b : a);
@@ -81,7 +79,7 @@ CASE(host_waits_for_wrong_stream) {
 
 CASE(host_reads_a_neighbouring_chunk_first) {
   Buffer<int> data(128);
-  Pinned<int> host(128);
+  Pinned host(128);
   Stream a, b;
   cudaMemcpyAsync(host, data, 256, cudaMemcpyDeviceToHost, a);
   cudaMemcpyAsync(host + 64, data + 64, 256, cudaMemcpyDeviceToHost, b);
@@ -91,17 +89,20 @@ CASE(host_reads_a_neighbouring_chunk_first) {
 
 __global__ void countAll(int* total) { atomicAdd(total, 1); }
 CASE(managed_without_synchronize) {
-  Pinned<int> total(1, true);
+  int* total;
+  cudaMallocManaged(&total, sizeof *total);
+  *total = 0;
   countAll<<<2, 32>>>(total);
   if (!bug) cudaDeviceSynchronize();
-  REQUIRE(*total <= 64);  // BUG: race
+  REQUIRE(bug ? *total <= 64 : *total == 64);  // BUG: race
+  cudaFree(total);
 }
 
 __managed__ int answer[32];
 CASE(managed_variable) {
   produce<<<1, 32>>>(answer, 1);
   if (!bug) cudaDeviceSynchronize();
-  REQUIRE(answer[0] <= 1);  // BUG: race
+  REQUIRE(bug ? answer[0] <= 1 : answer[0] == 1);  // BUG: race
 }
 
 CASE(graph_without_edge) {
@@ -123,7 +124,7 @@ CASE(graph_without_edge) {
 CASE(pipeline_of_chunks) {
   constexpr int kChunks = 8;
   Buffer<int> in(kChunks * 64, kUnwritten), out(kChunks * 64, kUnwritten);
-  Pinned<int> host(kChunks * 64);
+  Pinned host(kChunks * 64);
   Stream streams[3];
   for (int i = 0; i < kChunks; i++) {
     cudaStream_t stream = streams[i % 3];
@@ -158,7 +159,7 @@ __global__ void converse(volatile int* flags, int* data) {
   flags[1] = 1;
 }
 CASE(host_and_kernel_poll) {
-  Pinned<int> flags(2), data(2);
+  Pinned flags(2), data(2);
   converse<<<1, 1>>>(flags, data);
   data[0] = 1;
   static_cast<volatile int*>(flags)[0] = 1;
@@ -168,7 +169,7 @@ CASE(host_and_kernel_poll) {
 
 CASE(callback_reads_result) {
   Buffer<int> data(64, kCounting);
-  Pinned<int> host(64);
+  Pinned host(64);
   Stream stream;
   cudaMemcpyAsync(host, data, 256, cudaMemcpyDeviceToHost, stream);
   cudaLaunchHostFunc(stream, [](void* values) { REQUIRE(static_cast<int*>(values)[1] == 2); }, host);

@@ -119,13 +119,12 @@ __global__ void scoped(int* total, bool device) {
 CASE(atomic_of_block_scope) { scoped<<<2, 32>>>(Buffer<int>(1), !bug); }
 
 __device__ unsigned finished;
-__global__ void lastBlock(int* parts, int* total, int fence) {
+__global__ void lastBlock(int* parts, int* total, bool fenceDevice) {
   __shared__ bool isLast;
   if (threadIdx.x == 5) parts[blockIdx.x] = 1;
   __syncthreads();
   if (threadIdx.x == 0) {
-    if (fence == 2) __threadfence();
-    if (fence == 1) __threadfence_block();
+    fenceDevice ? __threadfence() : __threadfence_block();
     isLast = atomicInc(&finished, gridDim.x) == gridDim.x - 1;
   }
   __syncthreads();
@@ -135,7 +134,7 @@ __global__ void lastBlock(int* parts, int* total, int fence) {
 }
 CASE(last_block_without_fence) {
   Buffer<int> parts(20), total(1);
-  lastBlock<<<20, 64>>>(parts, total, bug ? 1 : 2);
+  lastBlock<<<20, 64>>>(parts, total, !bug);
   REQUIRE(total.at(0) == 20);
 }
 
@@ -165,12 +164,12 @@ __global__ void twoLocks(int* locks, int* total, int count) {
 }
 CASE(different_locks) { twoLocks<<<4, 1>>>(Buffer<int>(2), Buffer<int>(1), bug ? 2 : 1); }
 
-__global__ void message(int* data, volatile int* flag, int* out, bool early) {
+__global__ void message(int* data, volatile int* flag, int* out, bool flagFirst) {
   if (blockIdx.x == 1) {
-    if (!early) *data = 42;
+    if (!flagFirst) *data = 42;
     __threadfence();
     *flag = 1;
-    if (early) *data = 42;
+    if (flagFirst) *data = 42;
   } else {
     while (!*flag) continue;
     __threadfence();
@@ -201,7 +200,10 @@ __global__ void anyOdd(int* found, bool atomic) {
 CASE(same_value) { anyOdd<<<2, 64>>>(Buffer<int>(1), !bug); }
 
 __global__ void winner(int* who, bool atomic) {
-  atomic ? atomicMax(who, INDEX) : * who = INDEX;  // BUG: race
+  if (atomic)
+    atomicMax(who, INDEX);
+  else
+    *who = INDEX;  // BUG: race
 }
 CASE(different_values) { winner<<<1, 32>>>(Buffer<int>(1), !bug); }
 

@@ -9,6 +9,16 @@ inline void expectSame(const char* name, const Values& found, const Values& expe
   compare(name, found, expected, 0);
 }
 
+// Reads the arrays one after another, and puts back what they held before they were computed.
+inline Values takeAndReset(std::initializer_list<Array*> results) {
+  Values all;
+  for (Array* result : results) {
+    for (double value : result->read()) all.push_back(value);
+    result->write(result->values);
+  }
+  return all;
+}
+
 // Whichever way an algorithm is chosen, it must run in the workspace that was promised.
 inline void checkSearches() {
   int c = anyChannels(), k = anyChannels(), side = between(3, 9);
@@ -24,14 +34,15 @@ inline void checkSearches() {
 
   auto check = [&](auto best, Array& output, auto maxCount, auto find, auto findEx, auto workspaceSize,
                    auto run) {
-    int most, count;
+    int most, count, countEx;
     size_t bytes;
     OK(maxCount(handle, &most));
     std::vector<decltype(best)> results(most);
     OK(find(most, &count, results.data()));
-    OK(findEx(1, &most, &best));
+    OK(findEx(1, &countEx, &best));
+    if (count < 1 || count > most || countEx != 1) throw Mismatch{"the number of algorithms found"};
     for (int i = 0; i < count && results[i].status == CUDNN_STATUS_SUCCESS; ++i)
-      if (!(results[i].time > 0) || results[i].time < results[0].time)
+      if (!(results[i].time > 0) || (i > 0 && results[i].time < results[i - 1].time))
         throw Mismatch{"the order of the times"};
     OK(run({}, work.bytes));
     Values expected = output.read();
@@ -109,14 +120,7 @@ inline void checkNormalizationCalls() {
   Array scale(kType, kept, kChannelsFirst, 1, 2), bias(kType, kept), dScale(kType, kept), dBias(kType, kept),
       mean(kType, kept), spread(kType, kept);
   Factor one(kType, 1), zero(kType, 0);
-  auto takeResults = [&] {
-    Values all;
-    for (Array* output : {&y, &dx, &inferred, &dScale, &dBias, &mean, &spread}) {
-      for (double value : output->read()) all.push_back(value);
-      output->write(output->values);
-    }
-    return all;
-  };
+  auto takeResults = [&] { return takeAndReset({&y, &dx, &inferred, &dScale, &dBias, &mean, &spread}); };
   auto& p = scale.descriptor;
   constexpr auto kSpatial = CUDNN_BATCHNORM_SPATIAL;
   OK(cudnnBatchNormalizationForwardTraining(handle, kSpatial, one, zero, BOTH(x), BOTH(y), BOTH(scale),
@@ -199,11 +203,7 @@ inline void checkRnnVersion7() {
                                  7));
   };
   auto takeResults = [&] {
-    Values all;
-    for (Array* result : {&dx, &y, &inferred, &hy, &cy, &dhx, &dcx, &dw}) {
-      for (double value : result->read()) all.push_back(value);
-      result->write(result->values);
-    }
+    Values all = takeAndReset({&dx, &y, &inferred, &hy, &cy, &dhx, &dcx, &dw});
     reseed();
     return all;
   };
@@ -216,8 +216,8 @@ inline void checkRnnVersion7() {
                        BOTH(cx), cy.data, weightBytes, w.data, SPACES_8));
     return result.read();
   };
-  if (forward(CUDNN_FWD_MODE_INFERENCE, inferred) == forward(CUDNN_FWD_MODE_TRAINING, y))
-    throw Mismatch{"no dropout"};
+  Values withoutDropout = forward(CUDNN_FWD_MODE_INFERENCE, inferred);
+  if (forward(CUDNN_FWD_MODE_TRAINING, y) == withoutDropout) throw Mismatch{"no dropout"};
   OK(cudnnRNNBackwardData_v8(handle, current, nullptr, yAll, y.data, dy.data, xAll, dx.data, BOTH(hx),
                              nullptr, dhx.data, BOTH(cx), nullptr, dcx.data, weightBytes, w.data, SPACES_8));
   Values original = x.values;
@@ -253,6 +253,10 @@ inline void checkRnnVersion7() {
   OK(cudnnRNNBackwardWeightsEx(handle, earlier, xAll, x.data, BOTH(hx), yAll, y.data, WORK, f, dw.data,
                                reserve.data, reserveBytes));
   expectSame("the results of the Ex calls", takeResults(), expected);
+#undef NONE
+#undef SPACES
+#undef WORK
+#undef SPACES_8
 }
 
 #endif

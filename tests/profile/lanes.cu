@@ -1,8 +1,9 @@
 // Runs one warp's load and store, in global and shared memory, for each line of a file: the width in bytes,
 // then each lane's element, or -1 for an inactive lane. The rest of a line is ignored.
 //
-// A launch takes PACK lines, and runs its nth in 33^n blocks. No count exceeds 32, so each is a digit of the
-// launch's total, and a slow profiler records PACK times as many.
+// `lanes FILE PACK` gives each launch PACK lines, 4 at most, and drops any left over. It runs the nth in 33^n
+// blocks. No count exceeds 32, so each is a digit of the launch's total, and a slow profiler records PACK
+// times as many.
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>

@@ -240,7 +240,7 @@ def emit_atomic(w: Writer, scope: Scope, array: Array, operation: str) -> None:
             w.op(f"atom{place.space}.{operation}", place.address, value, into="%d" if wide else "%r")
 
 
-def count(w: Writer, scope: Scope) -> None:
+def update_counter(w: Writer, scope: Scope) -> None:
     operation = w.pick(*(name for name in ATOMICS if name != "and.b32"), "add.f32")
     emit_atomic(w, scope, output(w, operation, 256), operation)
 
@@ -300,14 +300,14 @@ def exchange(w: Writer, scope: Scope) -> None:
         fill(inner, "bar.sync")
 
 
-def tree(w: Writer, scope: Scope) -> None:
+def reduce_or_scan(w: Writer, scope: Scope) -> None:
     """The textbook reductions and scan over the common array, as a loop or unrolled."""
     array, threads = common(w), w.launch.threads
     form, opcode = w.pick("halves", "halves", "pairs", "scan"), w.pick("add.s32", "max.s32", "xor.b32")
     less = w.pick("lt.u32", "lt.s32")
-    spans = [1 << power for power in range(max(1, (threads - 1).bit_length()))][
-        :: -1 if form == "halves" else 1
-    ]
+    spans = [1 << power for power in range(max(1, (threads - 1).bit_length()))]
+    if form == "halves":
+        spans.reverse()
 
     def fetch(index: str) -> str:
         place = locate(w, array, index, 4)
@@ -386,8 +386,8 @@ KINDS = [
     Kind(use_local, 1.5),
     Kind(update_own, 3),
     Kind(grid_stride_loop, 1, nests=True),
-    Kind(count, 1),
+    Kind(update_counter, 1),
     Kind(spin_lock, 0.25),
     Kind(exchange, 4, Level.BLOCK, nests=True, allowed=outside_exchange),
-    Kind(tree, 1.2, Level.BLOCK, allowed=outside_exchange),
+    Kind(reduce_or_scan, 1.2, Level.BLOCK, allowed=outside_exchange),
 ]

@@ -39,9 +39,7 @@ class Scope:
     members: Operand = -1  # at WARP level and above, the lanes that are here unless they have returned
     counters: tuple[tuple[str, Level], ...] = ()
     exits: tuple[tuple[str, Level], ...] = ()  # labels, and who must jump to each together
-    updates: tuple[
-        Callable[[], None], ...
-    ] = ()  # each writes an access to memory that this thread may change
+    updates: tuple[Callable[[], None], ...] = ()  # each writes an access to memory that the thread owns
     exchanging: bool = False  # the block's common array is being written, so it may not be read
 
     def under(self, level: Level) -> "Scope":
@@ -90,13 +88,8 @@ class Writer:
     def __init__(
         self, random: Random, launch: Launch, function: Function, kinds: Sequence[Kind], budget: int
     ):
-        self.random, self.launch, self.function, self.kinds, self.budget = (
-            random,
-            launch,
-            function,
-            kinds,
-            budget,
-        )
+        self.random, self.launch, self.function = random, launch, function
+        self.kinds, self.budget = kinds, budget
         self.statement = function.body
         self.numbers = itertools.count()
 
