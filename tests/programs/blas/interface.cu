@@ -31,7 +31,7 @@ void settings() {
   cublasPointerMode_t pointers;
   cublasAtomicsMode_t atomics;
   cudaStream_t stream;
-  int count = 0, version = 0;
+  int count = -1, version = 0, major = -1;
   DONE(cublasSetMathMode(other, CUBLAS_TF32_TENSOR_OP_MATH));
   DONE(cublasSetPointerMode(other, CUBLAS_POINTER_MODE_DEVICE));
   DONE(cublasSetAtomicsMode(other, CUBLAS_ATOMICS_ALLOWED));
@@ -39,15 +39,17 @@ void settings() {
   DONE(cublasSetSmCountTarget(other, 1));
   DONE(cublasSetWorkspace(other, deviceArray<char>(1 << 20), 1 << 20));
   for (cublasHandle_t each : {handle, other}) {
-    cublasGetMathMode(each, &math), cublasGetPointerMode(each, &pointers),
-        cublasGetAtomicsMode(each, &atomics);
-    cublasGetStream(each, &stream), cublasGetSmCountTarget(each, &count);
+    DONE(cublasGetMathMode(each, &math));
+    DONE(cublasGetPointerMode(each, &pointers));
+    DONE(cublasGetAtomicsMode(each, &atomics));
+    DONE(cublasGetStream(each, &stream));
+    DONE(cublasGetSmCountTarget(each, &count));
     printf("math %d, pointers %d, atomics %d, own stream %d, multiprocessors %d\n", math, pointers, atomics,
            stream == cudaStreamPerThread, count);
   }
   DONE(cublasGetVersion(other, &version));
-  DONE(cublasGetProperty(MAJOR_VERSION, &count));
-  EXPECT_EQ(version / 10000, count);
+  DONE(cublasGetProperty(MAJOR_VERSION, &major));
+  EXPECT_EQ(version / 10000, major);
   printf("%s: %s\n", cublasGetStatusName(CUBLAS_STATUS_NOT_INITIALIZED),
          cublasGetStatusString(CUBLAS_STATUS_NOT_INITIALIZED));
   DONE(cublasDestroy(other));
@@ -61,9 +63,11 @@ void precision() {
   DONE(cublasSgemm(handle, kN, kN, n, n, n, &kOne, a, n, b, n, &kZero, c, n));
   EXPECT_EQ(fetch(c + 777), n + 0x1p-7);
   DONE(cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH));
+  OK(cudaMemset(c, 0, n * n * sizeof *c));
   DONE(cublasSgemm(handle, kN, kN, n, n, n, &kOne, a, n, b, n, &kZero, c, n));
   EXPECT(fabs(fetch(c + 777) - n) <= 0x1p-7);
   DONE(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+  OK(cudaMemset(c, 0, n * n * sizeof *c));
   // The compute type of CUDA 10.
   DONE(cublasGemmEx(handle, kN, kN, n, n, n, &kOne, b, CUDA_R_32F, n, b, CUDA_R_32F, n, &kZero, c, CUDA_R_32F,
                     n, CUDA_R_32F, CUBLAS_GEMM_DEFAULT));

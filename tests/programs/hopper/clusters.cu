@@ -17,12 +17,13 @@ cudaError_t launch(void (*kernel)(Parameters...), dim3 grid, dim3 cluster, int t
   return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 
-__global__ void meetNeighbours(int* visits) {
+__global__ void meetNeighbours(int* visits, dim3 asked) {
   __shared__ uint3 index;
   cg::cluster_group cluster = cg::this_cluster();
   if (threadIdx.x == 0) index = blockIdx;
   cluster.sync();
   dim3 size = cluster.dim_blocks(), own = cluster.block_index();
+  CHECK(size.x == asked.x && size.y == asked.y && size.z == asked.z);
   unsigned rank = threadIdx.x % cluster.num_blocks();
   uint3* other = cluster.map_shared_rank(&index, rank);
   CHECK(other->x == blockIdx.x - own.x + rank % size.x);
@@ -37,11 +38,13 @@ __global__ void meetNeighbours(int* visits) {
 
 void shapes() {
   int* visits = deviceArray<int>(96);
-  for (dim3 cluster : {dim3(1), dim3(2), dim3(3, 2), dim3(2, 2, 2), dim3(1, 1, 4)})
-    OK(launch(meetNeighbours, dim3(6, 4, 4), cluster, 40, visits));
-  FAILS(launch(meetNeighbours, dim3(6, 4, 4), dim3(1, 4, 4), 40, visits), cudaErrorInvalidClusterSize);
+  auto meet = [&](dim3 cluster) {
+    return launch(meetNeighbours, dim3(6, 4, 4), cluster, 40, visits, cluster);
+  };
+  for (dim3 cluster : {dim3(1), dim3(2), dim3(3, 2), dim3(2, 2, 2), dim3(1, 1, 4)}) OK(meet(cluster));
+  FAILS(meet(dim3(1, 4, 4)), cudaErrorInvalidClusterSize);
   OK(cudaFuncSetAttribute(meetNeighbours, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
-  OK(launch(meetNeighbours, dim3(6, 4, 4), dim3(1, 4, 4), 40, visits));
+  OK(meet(dim3(1, 4, 4)));
   for (int block = 0; block < 96; ++block) EXPECT_EQ(fetch(visits + block), 6);
 }
 
@@ -111,6 +114,7 @@ __global__ void __cluster_dims__(3) passAround(const unsigned* source) {
                  "r"(round + lane), "r"(signal)
                  : "memory");
     if (lane == 0) {
+      // 256 bytes stored, 128 each for the maximum, the copy and the sum, and 16 multicast by each block.
       asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 688;" ::"r"(sharedAddress(&full))
                    : "memory");
       asm volatile("cp.async.bulk.shared::cluster.shared::cta" SIGNALS
@@ -179,14 +183,15 @@ void occupancy() {
 // A node's cluster size can be set after its kernel was compiled for lone blocks.
 void graphNode() {
   int* visits = deviceArray<int>(4);
-  void* arguments[] = {&visits};
+  dim3 cluster(4);
+  void* arguments[] = {&visits, &cluster};
   cudaKernelNodeParams parameters = {reinterpret_cast<void*>(meetNeighbours), dim3(4), dim3(32), 0,
                                      arguments};
   cudaGraph_t graph;
   cudaGraphNode_t node;
   cudaGraphExec_t runnable;
   cudaLaunchAttributeValue value = {};
-  value.clusterDim = {4, 1, 1};
+  value.clusterDim = {cluster.x, cluster.y, cluster.z};
   OK(cudaGraphCreate(&graph, 0));
   OK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
   OK(cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributeClusterDimension, &value));

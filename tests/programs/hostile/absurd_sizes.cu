@@ -8,7 +8,7 @@
 
 #include "../runtime/expect.h"
 
-constexpr size_t kHuge = size_t{1} << 50, kHalf = size_t{1} << 32;
+constexpr size_t kHuge = size_t{1} << 50, kBeyond32Bits = size_t{1} << 32;
 constexpr size_t kAbsurd[] = {kHuge, SIZE_MAX / 2 + 1, SIZE_MAX - 511, SIZE_MAX};
 
 __device__ int table[4];
@@ -30,15 +30,15 @@ void allocations() {
     REFUSED(cudaMallocPitch(&pointer, &pitch, 512, bytes));
     REFUSED(cudaHostRegister(host, bytes, 0));
   }
-  REFUSED(cudaMallocPitch(&pointer, &pitch, kHalf, kHalf));
-  FAILS(cudaMalloc3D(&pitched, {512, kHalf, kHalf}), cudaErrorMemoryAllocation);
+  REFUSED(cudaMallocPitch(&pointer, &pitch, kBeyond32Bits, kBeyond32Bits));
+  FAILS(cudaMalloc3D(&pitched, {512, kBeyond32Bits, kBeyond32Bits}), cudaErrorMemoryAllocation);
 }
 
 void arrays() {
   cudaChannelFormatDesc format = cudaCreateChannelDesc<float4>();
   cudaArray_t array;
   cudaMipmappedArray_t pyramid;
-  for (size_t extent : {kHalf + 4, SIZE_MAX}) {
+  for (size_t extent : {kBeyond32Bits + 4, SIZE_MAX}) {
     FAILS(cudaMallocArray(&array, &format, extent), cudaErrorInvalidValue);
     FAILS(cudaMalloc3DArray(&array, &format, {4, 4, extent}), cudaErrorInvalidValue);
     FAILS(cudaMallocMipmappedArray(&pyramid, &format, {4, extent, 0}, 2), cudaErrorInvalidValue);
@@ -92,7 +92,7 @@ void launches() {
   FAILS(launch(dim3(1, 1 << 16, 1 << 16), 1), cudaErrorInvalidValue);
   FAILS(launch(1, dim3(1u << 31, 1u << 31, 4)), cudaErrorInvalidValue);
   FAILS(launch(1, 1, SIZE_MAX), cudaErrorInvalidValue);
-  FAILS(launch(1, 1, kHalf), cudaErrorInvalidValue);
+  FAILS(launch(1, 1, kBeyond32Bits), cudaErrorInvalidValue);
   FAILS(cudaFuncSetAttribute(touch, cudaFuncAttributeMaxDynamicSharedMemorySize, INT_MAX),
         cudaErrorInvalidValue);
 
@@ -115,7 +115,7 @@ void limits() {
       size_t granted = 0;
       OK(cudaDeviceSetLimit(clamped, bytes));
       OK(cudaDeviceGetLimit(&granted, clamped));
-      EXPECT(granted < kHuge);
+      EXPECT(granted > 0 && granted < kHuge);
     }
   }
 }
@@ -126,6 +126,7 @@ void poolsAndRanges() {
   properties.maxSize = SIZE_MAX;
   cudaMemPool_t pool;
   void* pointer = nullptr;
+  // Such a pool may be refused, but one that is made must work.
   if (cudaMemPoolCreate(&pool, &properties) == cudaSuccess) OK(cudaMallocAsync(&pointer, 4, pool, nullptr));
   cudaGetLastError();
 

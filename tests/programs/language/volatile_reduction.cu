@@ -44,6 +44,7 @@ int main(void) {
   cudaMalloc(&out, 41 * sizeof(int));
   cudaMemcpy(in, h, n * sizeof(int), cudaMemcpyHostToDevice);
   for (int threads = 64; threads <= 1024; threads *= 2) {
+    cudaMemset(out, 0, 41 * sizeof(int));
     reduce<<<40, threads, threads * sizeof(int)>>>(in, out + 1, out, n);
     cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
     printf("%4d threads: first block %d total %d (host %d)\n", threads, got[1], got[0], want);

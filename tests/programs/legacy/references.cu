@@ -23,12 +23,13 @@ float pictureAt(float x, float y) {
 void linearMemory() {
   int* numbers = deviceArray<int>(512);
   OK(cudaMemcpy(numbers, counting<int>(512).data(), 2048, cudaMemcpyHostToDevice));
+  OK(cudaMemset(out, 0xff, 3 * sizeof *out));
   // Each launch keeps the binding that it was queued with.
   OK(cudaBindTexture(nullptr, line, numbers));
   readLine<<<1, 1>>>(out, 511);
   OK(cudaBindTexture(nullptr, line, numbers + 128, 16));
   readLine<<<1, 1>>>(out + 1, 3);
-  readLine<<<1, 1>>>(out + 2, 400);
+  readLine<<<1, 1>>>(out + 2, 200);  // past the binding, but within the allocation
   EXPECT(fetch(out) == 511 && fetch(out + 1) == 131 && fetch(out + 2) == 0);
 
   size_t offset = 0, asked = 0;

@@ -63,7 +63,7 @@ void graphs() {
   EXPECT_EQ(edges, 1);
   cudaGraphExec_t exec;
   cudaGraphNode_t culprit;
-  cudaGraphExecUpdateResult result;
+  cudaGraphExecUpdateResult result = cudaGraphExecUpdateError;
   OK(cudaGraphInstantiate(&exec, graph, NULL, NULL, 0));
   OK(cudaGraphLaunch(exec, stream));
   OK(cudaGraphExecUpdate(exec, capture(2), &culprit, &result));

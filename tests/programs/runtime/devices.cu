@@ -35,11 +35,13 @@ void described() {
   OK(cudaChooseDevice(&device, &wanted));
   EXPECT_EQ(device, 0);
   char bus[32];
+  device = -1;
   OK(cudaDeviceGetPCIBusId(bus, sizeof bus, devices - 1));
   OK(cudaDeviceGetByPCIBusId(&device, bus));
   EXPECT_EQ(device, devices - 1);
   OK(cudaRuntimeGetVersion(&value));
   EXPECT_EQ(value, CUDART_VERSION);
+  value = 0;
   OK(cudaDriverGetVersion(&value));
   EXPECT(value >= 12000);
 
@@ -72,6 +74,7 @@ void reset() {
   OK(cudaDeviceReset());
   FAILS(cudaMemset(stale, 0, 4), cudaErrorInvalidValue);
   EXPECT_EQ(counted(), 6);
+  // A thread that has no current context resets nothing.
   std::thread([] { OK(cudaDeviceReset()); }).join();
   EXPECT_EQ(counted(), 7);
   std::thread([] { OK(cudaSetDevice(0)), OK(cudaDeviceReset()); }).join();

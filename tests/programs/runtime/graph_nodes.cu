@@ -80,6 +80,7 @@ void copies() {
   EXPECT(launch(exec) == 4 && host[2] == 8);
   OK(cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, in, symbol, host + 1, 4, 0, cudaMemcpyHostToDevice));
   EXPECT(launch(exec) == 8 && host[2] == 16);
+  copy = {};
   OK(cudaGraphMemcpyNodeGetParams(out, &copy));
   EXPECT(copy.srcPtr.ptr == device && copy.dstPtr.ptr == host + 2 && copy.extent.width == 4);
   EXPECT_EQ(copy.kind, cudaMemcpyDeviceToHost);
@@ -113,7 +114,9 @@ void capturing() {
   cudaGraphNode_t added = addAppend(graph, *tail, device, 3);
   OK(cudaStreamUpdateCaptureDependencies(stream, &added, nullptr, 1, cudaStreamSetCaptureDependencies));
   append<<<1, 1, 0, stream>>>(device, 4);
+  seen = nullptr;
   OK(cudaStreamEndCapture(stream, &seen));
+  EXPECT(seen == graph);
   EXPECT_EQ(launch(instantiate(graph)), 1234);
 }
 

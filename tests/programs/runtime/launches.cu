@@ -34,6 +34,7 @@ void byAddress() {
   OK(cudaLaunchKernel((const void*)kernel, 1, 4, arguments, 0, 0));
   EXPECT_EQ(fetch(out + 3), 10);
 
+  // A launch among another's arguments leaves that one its own configuration.
   auto inner = [] { return scale<<<1, 8>>>(out, 0, 1), 5.0; };
   scale<<<1, 2>>>(out, 0, inner());
   EXPECT(fetch(out + 1) == 5 && fetch(out + 7) == 7);
@@ -54,6 +55,7 @@ void queried() {
   OK(cudaOccupancyMaxPotentialBlockSize(&grid, &block, narrow));
   OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, narrow, block, 0));
   EXPECT(block % 32 == 0 && block <= 96 && blocks > 0 && grid == blocks * multiprocessors);
+  block = 0;
   OK(cudaOccupancyMaxPotentialBlockSizeVariableSMem(&grid, &block, scale,
                                                     [](int threads) { return threads * 256; }));
   EXPECT(block > 0 && block <= 192);

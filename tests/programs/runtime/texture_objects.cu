@@ -24,6 +24,8 @@ void overMemory() {
   OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
   fetchLinear<<<1, 1>>>(out, texture, 3);
   EXPECT_EQ(fetch(out), 1);
+  sampling = {};
+  resource = {};
   OK(cudaGetTextureObjectTextureDesc(&sampling, texture));
   OK(cudaGetTextureObjectResourceDesc(&resource, texture));
   EXPECT(sampling.readMode == cudaReadModeNormalizedFloat && resource.res.linear.devPtr == bytes);
@@ -34,6 +36,7 @@ void overMemory() {
   resource.res.pitch2D = {bytes, cudaCreateChannelDesc<unsigned char>(), 4, 2, 512};
   sampling.filterMode = cudaFilterModeLinear;
   OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+  OK(cudaMemset(out, 0, sizeof *out));
   fetchAt<<<1, 1>>>(out, texture, 3.5f, 0.5f);
   EXPECT_EQ(fetch(out), 1);
   sampling.readMode = cudaReadModeElementType;

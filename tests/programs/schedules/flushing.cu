@@ -25,6 +25,7 @@ int main() {
   memcpy(in, values, sizeof values);
   *wide = 0x1p-1070;
   for (auto kernel : {flush<false>, flush<true>}) {
+    memset(out, 0xff, 80);
     kernel<<<1, 4>>>(in, out, wide);
     cudaDeviceSynchronize();
     for (int i = 0; i < 20; i++) printf("%g%c", out[i], i == 19 ? '\n' : ' ');

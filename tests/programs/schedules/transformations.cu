@@ -106,6 +106,7 @@ int main() {
   memcpy(other, in, 40 * sizeof(int));
   swapIfInRange<<<1, 64>>>(other, out, 5);
   compare("swapped", out, 64, [&](int t) { return t >= 5 && t < 45 ? in[t - 5] : -1; });
+  compare("cleared", other, 40, [](int) { return 0; });
 
   other[0] = -1;
   notNumbers<<<1, 1>>>(0, reinterpret_cast<unsigned*>(out), reinterpret_cast<float*>(other));

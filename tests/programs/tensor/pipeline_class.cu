@@ -91,6 +91,7 @@ __global__ void partitioned() {
 }
 
 void run(const char* name, void (*kernel)()) {
+  for (int& each : out) each = -1;
   kernel<<<1, kThreads>>>();
   cudaError_t status = cudaDeviceSynchronize();
   long long total = 0;
