@@ -1,5 +1,6 @@
-// Runs an expression over many operands and prints a hash of its results. The expected hashes in this
-// folder were recorded on an H100. With DIGEST_VERBOSE set, every result is printed too.
+// Runs an expression over many operands and prints a hash of its results. The expected hashes were
+// recorded on an H100, unless a program names another GPU. With DIGEST_VERBOSE set, every result is printed
+// too.
 #pragma once
 
 #include <stdio.h>
@@ -29,9 +30,17 @@ __host__ __device__ inline u64 edgy(u64 seed) {
 
 template <class T>
 __host__ __device__ u64 bitsOf(T value) {
+  static_assert(sizeof value <= 16, "only the first and last words count");
   u64 words[(sizeof value + 7) / 8] = {};
   memcpy(words, &value, sizeof value);
   return sizeof value > 8 ? words[0] ^ mix(words[sizeof words / 8 - 1]) : words[0];
+}
+
+template <class Word>
+u64 hashOfWords(const Word* words, size_t count) {
+  u64 hash = 0;
+  for (size_t i = 0; i < count; ++i) hash = mix(hash ^ words[i]);
+  return hash;
 }
 
 // Where one thread puts its results, a row for each RECORD that it passes.
@@ -65,9 +74,7 @@ void digest(const char* title, void (*kernel)(Recorder, Parameters...), int bloc
   std::vector<u64> results(total);
   for (int row = 0; row < kRows && lines[row]; ++row) {
     cudaMemcpy(results.data(), out.results + row * total, total * sizeof(u64), cudaMemcpyDeviceToHost);
-    u64 hash = 0;
-    for (u64 bits : results) hash = mix(hash ^ bits);
-    printf(row % 12 || !row ? " %06llx" : "\n  %06llx", hash >> 40);
+    printf(row % 12 || !row ? " %06llx" : "\n  %06llx", hashOfWords(results.data(), total) >> 40);
     if (!getenv("DIGEST_VERBOSE")) continue;
     fprintf(stderr, "%s, row %d, line %d:", title, row, lines[row]);
     for (u64 bits : results) fprintf(stderr, " %llx", bits);

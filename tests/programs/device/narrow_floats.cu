@@ -114,7 +114,7 @@ FORMAT(__half, half)
 FORMAT(__nv_bfloat16, bfloat16)
 
 template <class One, class Two, class Four>
-__host__ __device__ u64 minifloats(int id) {
+__host__ __device__ u64 conversionsTo(int id) {
   const float f = real(id), g = real(id + 9);
   const Four four(make_float4(g, 1, -g, 0.3f));
   return all(One(f).__x, One(f * (1 + 0x1p-40)).__x, One(__float2half(f)).__x, One(id - 99).__x,
@@ -126,11 +126,11 @@ __host__ __device__ u64 minifloat(int id, int part) {
   __nv_fp8_e4m3 stored;
   stored.__x = id % 128 == 127 ? 0 : id;
   switch (part) {
-    case 0: return minifloats<__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3>(id);
-    case 1: return minifloats<__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2>(id);
-    case 2: return minifloats<__nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0>(id);
-    case 3: return minifloats<__nv_fp6_e3m2, __nv_fp6x2_e3m2, __nv_fp6x4_e3m2>(id);
-    case 4: return minifloats<__nv_fp4_e2m1, __nv_fp4x2_e2m1, __nv_fp4x4_e2m1>(id);
+    case 0: return conversionsTo<__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3>(id);
+    case 1: return conversionsTo<__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2>(id);
+    case 2: return conversionsTo<__nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0>(id);
+    case 3: return conversionsTo<__nv_fp6_e3m2, __nv_fp6x2_e3m2, __nv_fp6x4_e3m2>(id);
+    case 4: return conversionsTo<__nv_fp4_e2m1, __nv_fp4x2_e2m1, __nv_fp4x4_e2m1>(id);
     case 5:
       return all(__nv_cvt_float_to_fp8(f, __NV_NOSAT, __NV_E4M3),
                  __nv_cvt_float_to_fp8(f, __NV_NOSAT, __NV_E5M2),

@@ -48,7 +48,7 @@ __global__ void multiply(char* memory, layout_t order, int* counts) {
       expected += 2 * valueAt(at<OrderA>(row, k), 1) * valueAt(kSize + at<OrderB>(k, column), 1);
     atomicAdd(counts, float(sums[place]) == expected);
   }
-  counts[1] = a.num_elements, counts[2] = b.num_elements, counts[3] = c.num_elements;
+  if (threadIdx.x == 0) counts[1] = a.num_elements, counts[2] = b.num_elements, counts[3] = c.num_elements;
 }
 
 // Programs use the accumulator's layout, though it is undocumented.
@@ -85,11 +85,9 @@ int main() {
   test<8, 32, 16, half, float>("half");
   test<16, 16, 16, signed char, int>("int8");
   test<8, 32, 16, unsigned char, int>("uint8");
-#if !defined(TURING)
   test<32, 8, 16, nv_bfloat16, float>("bfloat16");
   test<16, 16, 8, precision::tf32, float, float>("tf32");
   test<8, 8, 4, double, double>("double");
-#endif
   layout<<<1, 32>>>(reinterpret_cast<float*>(memory));
   cudaDeviceSynchronize();
 }

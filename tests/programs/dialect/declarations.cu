@@ -53,7 +53,7 @@ __device__ T& scratch() {
 }
 
 __global__ void use(double real) {
-  extern __shared__ int plain;
+  extern __shared__ int plain;  // it has a size, so this defines it
   struct {
     int whole;
   } narrowed = {real};

@@ -1,3 +1,4 @@
+// Launches with a braced size, with split chevrons, and with sizes that are doubles.
 // clang-format off
 #include <cstdio>
 __global__ void shape(int tag) {

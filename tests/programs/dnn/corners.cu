@@ -118,7 +118,7 @@ void weightLayout(cudnnRNNMode_t cell, cudnnRNNBiasMode_t biases, cudnnRNNInputM
 void mistakes() {
   Array x(2, 4, 5, 5), y(2, 4, 5, 5), small(2, 4, 3, 3), narrow(2, 3, 5, 5),
       doubles(2, 4, 5, 5, {7}, CUDNN_DATA_DOUBLE), channels(1, 4, 1, 1);
-  auto refused = [&](const char* name, cudnnStatus_t status) {
+  auto report = [&](const char* name, cudnnStatus_t status) {
     cudaDeviceSynchronize();
     bool untouched = true;
     for (const Array* array : {&x, &y, &small, &narrow, &channels})
@@ -129,80 +129,80 @@ void mistakes() {
   cudnnTensorDescriptor_t unset;
   cudnnCreateTensorDescriptor(&unset);
   int ones[9] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
-  refused("a size of 0", cudnnSetTensor4dDescriptor(unset, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, 1, 0, 1, 1));
-  refused("a stride of 0", cudnnSetTensor4dDescriptorEx(unset, CUDNN_DATA_FLOAT, 2, 2, 2, 2, 0, 4, 2, 1));
-  refused("nine axes", cudnnSetTensorNdDescriptor(unset, CUDNN_DATA_FLOAT, 9, ones, ones));
-  refused("no handle", cudnnAddTensor(nullptr, &one, BOTH(x), &one, BOTH(y)));
-  refused("an unset descriptor", cudnnAddTensor(handle, &one, unset, x.data, &one, BOTH(y)));
-  refused("no alpha", cudnnAddTensor(handle, nullptr, BOTH(x), &one, BOTH(y)));
-  refused("no data", cudnnAddTensor(handle, &one, x.descriptor, nullptr, &one, BOTH(y)));
-  refused("adding another shape", cudnnAddTensor(handle, &one, BOTH(small), &one, BOTH(y)));
-  refused("adding another type", cudnnAddTensor(handle, &one, BOTH(doubles), &one, BOTH(y)));
-  refused("copying to another shape", cudnnTransformTensor(handle, &one, BOTH(small), &one, BOTH(y)));
-  refused("softmax to another shape",
-          cudnnSoftmaxForward(handle, CUDNN_SOFTMAX_ACCURATE, CUDNN_SOFTMAX_MODE_CHANNEL, &one, BOTH(narrow),
-                              &zero, BOTH(y)));
-  refused("softmax to another type",
-          cudnnSoftmaxForward(handle, CUDNN_SOFTMAX_ACCURATE, CUDNN_SOFTMAX_MODE_CHANNEL, &one, BOTH(doubles),
-                              &zero, BOTH(y)));
-  refused("no such softmax", cudnnSoftmaxForward(handle, cudnnSoftmaxAlgorithm_t(3),
-                                                 CUDNN_SOFTMAX_MODE_CHANNEL, &one, BOTH(x), &zero, BOTH(y)));
+  report("a size of 0", cudnnSetTensor4dDescriptor(unset, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, 1, 0, 1, 1));
+  report("a stride of 0", cudnnSetTensor4dDescriptorEx(unset, CUDNN_DATA_FLOAT, 2, 2, 2, 2, 0, 4, 2, 1));
+  report("nine axes", cudnnSetTensorNdDescriptor(unset, CUDNN_DATA_FLOAT, 9, ones, ones));
+  report("no handle", cudnnAddTensor(nullptr, &one, BOTH(x), &one, BOTH(y)));
+  report("an unset descriptor", cudnnAddTensor(handle, &one, unset, x.data, &one, BOTH(y)));
+  report("no alpha", cudnnAddTensor(handle, nullptr, BOTH(x), &one, BOTH(y)));
+  report("no data", cudnnAddTensor(handle, &one, x.descriptor, nullptr, &one, BOTH(y)));
+  report("adding another shape", cudnnAddTensor(handle, &one, BOTH(small), &one, BOTH(y)));
+  report("adding another type", cudnnAddTensor(handle, &one, BOTH(doubles), &one, BOTH(y)));
+  report("copying to another shape", cudnnTransformTensor(handle, &one, BOTH(small), &one, BOTH(y)));
+  report("softmax to another shape",
+         cudnnSoftmaxForward(handle, CUDNN_SOFTMAX_ACCURATE, CUDNN_SOFTMAX_MODE_CHANNEL, &one, BOTH(narrow),
+                             &zero, BOTH(y)));
+  report("softmax to another type",
+         cudnnSoftmaxForward(handle, CUDNN_SOFTMAX_ACCURATE, CUDNN_SOFTMAX_MODE_CHANNEL, &one, BOTH(doubles),
+                             &zero, BOTH(y)));
+  report("no such softmax", cudnnSoftmaxForward(handle, cudnnSoftmaxAlgorithm_t(3),
+                                                CUDNN_SOFTMAX_MODE_CHANNEL, &one, BOTH(x), &zero, BOTH(y)));
 
   cudnnActivationDescriptor_t activation;
   cudnnCreateActivationDescriptor(&activation);
-  refused("activation to another shape",
-          cudnnActivationForward(handle, activation, &one, BOTH(small), &zero, BOTH(y)));
+  report("activation to another shape",
+         cudnnActivationForward(handle, activation, &one, BOTH(small), &zero, BOTH(y)));
   cudnnPoolingDescriptor_t pooling;
   cudnnCreatePoolingDescriptor(&pooling);
-  refused("an empty window",
-          cudnnSetPooling2dDescriptor(pooling, CUDNN_POOLING_MAX, CUDNN_PROPAGATE_NAN, 0, 2, 0, 0, 1, 1));
+  report("an empty window",
+         cudnnSetPooling2dDescriptor(pooling, CUDNN_POOLING_MAX, CUDNN_PROPAGATE_NAN, 0, 2, 0, 0, 1, 1));
   cudnnSetPooling2dDescriptor(pooling, CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING, CUDNN_PROPAGATE_NAN, 3, 3,
                               0, 0, 1, 1);
-  refused("pooling to other channels",
-          cudnnPoolingForward(handle, pooling, &one, BOTH(narrow), &zero, BOTH(small)));
+  report("pooling to other channels",
+         cudnnPoolingForward(handle, pooling, &one, BOTH(narrow), &zero, BOTH(small)));
   cudnnSetPooling2dDescriptor(pooling, CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING, CUDNN_PROPAGATE_NAN, 1, 1,
                               1, 1, 1, 1);
-  refused("padding as wide as the window",
-          cudnnPoolingForward(handle, pooling, &one, BOTH(small), &zero, BOTH(y)));
+  report("padding as wide as the window",
+         cudnnPoolingForward(handle, pooling, &one, BOTH(small), &zero, BOTH(y)));
 
   cudnnFilterDescriptor_t filter;
   cudnnConvolutionDescriptor_t convolution;
   cudnnCreateFilterDescriptor(&filter);
   cudnnCreateConvolutionDescriptor(&convolution);
   cudnnSetFilter4dDescriptor(filter, CUDNN_DATA_FLOAT, CUDNN_TENSOR_NCHW, 4, 4, 3, 3);
-  refused("negative padding", cudnnSetConvolution2dDescriptor(convolution, -1, 0, 1, 1, 1, 1,
-                                                              CUDNN_CONVOLUTION, CUDNN_DATA_FLOAT));
+  report("negative padding", cudnnSetConvolution2dDescriptor(convolution, -1, 0, 1, 1, 1, 1,
+                                                             CUDNN_CONVOLUTION, CUDNN_DATA_FLOAT));
   cudnnSetConvolution2dDescriptor(convolution, 0, 0, 1, 1, 1, 1, CUDNN_CONVOLUTION, CUDNN_DATA_FLOAT);
   Array w(4, 4, 3, 3), tiny(2, 4, 2, 2);
   auto convolve = [&](const Array& input, const Array& output, int algorithm = 0) {
     return cudnnConvolutionForward(handle, &one, BOTH(input), filter, w.data, convolution,
                                    cudnnConvolutionFwdAlgo_t(algorithm), nullptr, 0, &zero, BOTH(output));
   };
-  refused("a filter for other channels", convolve(narrow, small));
-  refused("too large an output", convolve(x, y));
-  refused("too small an output", convolve(x, tiny));
+  report("a filter for other channels", convolve(narrow, small));
+  report("too large an output", convolve(x, y));
+  report("too small an output", convolve(x, tiny));
 
-  refused("no such algorithm", convolve(x, small, 8));
-  refused("too large a gradient",
-          cudnnConvolutionBackwardData(handle, &one, filter, w.data, BOTH(x), convolution,
-                                       CUDNN_CONVOLUTION_BWD_DATA_ALGO_0, nullptr, 0, &zero, BOTH(y)));
-  refused("a bias of another shape",
-          cudnnConvolutionBackwardBias(handle, &one, BOTH(narrow), &zero, BOTH(channels)));
+  report("no such algorithm", convolve(x, small, 8));
+  report("too large a gradient",
+         cudnnConvolutionBackwardData(handle, &one, filter, w.data, BOTH(x), convolution,
+                                      CUDNN_CONVOLUTION_BWD_DATA_ALGO_0, nullptr, 0, &zero, BOTH(y)));
+  report("a bias of another shape",
+         cudnnConvolutionBackwardBias(handle, &one, BOTH(narrow), &zero, BOTH(channels)));
 
   auto normalize = [&](const Array& parameters, double epsilon, float* savedMean) {
     return cudnnBatchNormalizationForwardTraining(handle, CUDNN_BATCHNORM_SPATIAL, &one, &zero, BOTH(x),
                                                   BOTH(y), BOTH(parameters), w.data, 1, nullptr, nullptr,
                                                   epsilon, savedMean, nullptr);
   };
-  refused("parameters of another shape", normalize(small, 1e-5, nullptr));
-  refused("a negative epsilon", normalize(channels, -1, nullptr));
-  refused("half of the saved statistics", normalize(channels, 1e-5, w.data));
+  report("parameters of another shape", normalize(small, 1e-5, nullptr));
+  report("a negative epsilon", normalize(channels, -1, nullptr));
+  report("half of the saved statistics", normalize(channels, 1e-5, w.data));
 
   cudnnDropoutDescriptor_t dropout;
   cudnnCreateDropoutDescriptor(&dropout);
-  refused("too few dropout states", cudnnSetDropoutDescriptor(dropout, handle, 0.5, w.data, 4, 1));
+  report("too few dropout states", cudnnSetDropoutDescriptor(dropout, handle, 0.5, w.data, 4, 1));
   cudnnSetDropoutDescriptor(dropout, handle, 0.5, nullptr, 0, 1);
-  refused("dropout without states", cudnnDropoutForward(handle, dropout, BOTH(x), BOTH(y), w.data, 512));
+  report("dropout without states", cudnnDropoutForward(handle, dropout, BOTH(x), BOTH(y), w.data, 512));
 }
 
 int main() {

@@ -18,6 +18,8 @@ struct Copy {
   unsigned short offsets[3];
   int sharedOffset;
   int rank, bytes;
+
+  __host__ __device__ bool loads() const { return mode == Load || mode == Gather || mode == Edited; }
 };
 
 #define AT1 "{%3}"
@@ -103,7 +105,7 @@ __global__ void copyOnce(const __grid_constant__ CUtensorMap original, Copy c, c
   ISSUE("fence.proxy.async");
   __syncwarp();
   if (threadIdx.x == 0) {
-    if (c.mode <= Gather || c.mode == Edited) ISSUE("mbarrier.arrive.expect_tx.shared.b64 _, [%2], %12");
+    if (c.loads()) ISSUE("mbarrier.arrive.expect_tx.shared.b64 _, [%2], %12");
     issue(map, box, barrier, tensor, c);
     unsigned done = 0;
     for (int round = 0; round < 1000 && !done; ++round, __nanosleep(1000))
@@ -138,10 +140,12 @@ struct Tensor {
   bool fillsNan = false;
   int interleave = 0, padding = 32, offset = 0;
 
-  int unit() const { return "\1\2\4\4\10\10\2\4\10\2\4\4\4\1"[type]; }
+  int elementBytes() const {
+    return type == U8 ? 1 : type == F16 || type == BF16 ? 2 : type == U64 || type == F64 ? 8 : 4;
+  }
 
   CUresult encode(CUtensorMap* map) const {
-    cuuint64_t strides[6] = {(extents[0] * unit() + 31) / 32 * 32 + padding};
+    cuuint64_t strides[6] = {(extents[0] * elementBytes() + 31) / 32 * 32 + padding};
     for (size_t i = 1; i < extents.size(); ++i) strides[i] = strides[i - 1] * extents[i];
     auto layout = CUtensorMapInterleave(interleave);
     auto pattern = CUtensorMapSwizzle(swizzle);
@@ -163,22 +167,20 @@ void run(const char* name, const Tensor& t, Copy c) {
   while (initial.size() < after.size()) initial.push_back(edgy(~initial.size()));
   OK(cudaMemcpy(tensor, initial.data(), kTensorBytes, cudaMemcpyHostToDevice));
   c.rank = t.extents.size();
-  c.bytes = t.box[0] * t.unit();
-  if (t.interleave) c.bytes = c.bytes / t.unit() * (8 << t.interleave) / t.box[c.rank - 2];
+  c.bytes = t.box[0] * t.elementBytes();
+  if (t.interleave) c.bytes = c.bytes / t.elementBytes() * (8 << t.interleave) / t.box[c.rank - 2];
   for (size_t i = 1; i < t.box.size(); ++i)
     c.bytes *= t.lower.empty() ? (t.box[i] + t.steps[i] - 1) / t.steps[i] : t.box[i];
   CUtensorMap map;
   EXPECT_EQ(t.encode(&map), CUDA_SUCCESS);
   if (t.offset) EXPECT_EQ(cuTensorMapReplaceAddress(&map, tensor + 2 * t.offset), CUDA_SUCCESS);
   copyOnce<<<1, 32>>>(map, c, tensor, result);
-  bool loads = c.mode <= Gather || c.mode == Edited;
-  size_t bytes = loads ? kSharedBytes : kTensorBytes;
-  OK(cudaMemcpy(after.data(), loads ? static_cast<void*>(result) : tensor, bytes, cudaMemcpyDeviceToHost));
-  EXPECT_EQ(fetch(result + kSharedBytes / 8), loads);
-  if (dump) fwrite(after.data(), kSharedBytes, 1, dump);
-  u64 hash = 0;
-  for (size_t i = 0; i < bytes / 8; ++i) hash = mix(hash ^ after[i]);
-  printf("%s: %06llx\n", name, hash >> 40);
+  size_t bytes = c.loads() ? kSharedBytes : kTensorBytes;
+  OK(cudaMemcpy(after.data(), c.loads() ? static_cast<void*>(result) : tensor, bytes,
+                cudaMemcpyDeviceToHost));
+  EXPECT_EQ(fetch(result + kSharedBytes / 8), c.loads());
+  if (dump) fwrite(after.data(), bytes, 1, dump);
+  printf("%s: %06llx\n", name, hashOfWords(after.data(), bytes / 8) >> 40);
 }
 
 void loads() {
@@ -276,5 +278,4 @@ int main(int count, char** words) {
   RUN(reductions);
   RUN(refusals);
   if (dump) fclose(dump);
-  return 0;
 }

@@ -16,10 +16,12 @@ constexpr int kSharedBytes = 40 << 10, kStartOfB = 16 << 10;
 
 struct Operands {
   u64 descriptorA, descriptorB;  // their addresses count from `shared`
-  u64 adds, unused;
+  u64 adds, padding;
   unsigned char shared[kSharedBytes];
-  unsigned a[4][128], d[128][128];  // by register and thread
+  unsigned a[4][128], d[128 * 128];  // by register and thread
 };
+static_assert(offsetof(Operands, adds) == 16 && offsetof(Operands, shared) == 32 && kSharedBytes == 40960,
+              "the kernel's PTX has these numbers");
 
 struct Form {
   int columns;
@@ -140,9 +142,7 @@ void run(CUfunction function, const Form& form, Kind kind, u64 a, u64 b, bool ad
   EXPECT_EQ(cuLaunchKernel(function, 1, 1, 1, 128, 1, 1, 0, nullptr, arguments, nullptr), CUDA_SUCCESS);
   OK(cudaMemcpy(host.d, device->d, bytes, cudaMemcpyDeviceToHost));
   if (dump) fwrite(host.d, bytes, 1, dump);
-  u64 hash = 0;
-  for (size_t i = 0; i < bytes / 4; ++i) hash = mix(hash ^ host.d[i / 128][i % 128]);
-  printf(" %06llx", hash >> 40);
+  printf(" %06llx", hashOfWords(host.d, bytes / 4) >> 40);
 }
 
 void printName(const Form& form) {
@@ -175,12 +175,13 @@ int main(int count, char** words) {
                     {8, "f32", "f16", "f16", ",1,1,1", true}}) {
     CUfunction function = build(form);
     printName(form);
+    const bool transposed = string(form.flags).back() == '1';
     for (int swizzle = 0; swizzle < 4; ++swizzle) {
       printf("\n  swizzle %d:", swizzle);
       run(function, form, Ordinary, descriptor(0, 2048, 1024, swizzle),
           descriptor(1024, 3072, 1024, swizzle));
       // Further along the depth; then patterns that start at other rows, with and without saying so.
-      if (form.flags[5] == '0')
+      if (!transposed)
         run(function, form, Ordinary, descriptor(32, 16, 1024, swizzle), descriptor(96, 16, 2048, swizzle));
       run(function, form, Ordinary, descriptor(128, 2048, 1024, swizzle),
           descriptor(640, 1024, 2048, swizzle));

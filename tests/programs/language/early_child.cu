@@ -1,5 +1,6 @@
 // flags: -rdc=true
 // A child launched before the rest of the block has written its input, and a parent that polls for its child.
+// CUDA promises neither. On the CPU device a child starts once its parent has ended, synchronises or spins.
 #include <cstdio>
 
 __device__ int values[256], total, flag;

@@ -63,29 +63,29 @@ Exact besselIExact(int n, Exact x) {
 Exact lengthExact(Exact x, Exact y, Exact z = 0, Exact w = 0) { return hypotl(hypotl(x, y), hypotl(z, w)); }
 
 // Functions that need more than an expression, on the host and the device alike.
-#define SHARED       \
+#define BOTH_SIDES   \
   template <class T> \
   __host__ __device__ T
-SHARED sincosPart(T x, int part) {
+BOTH_SIDES sincosPart(T x, int part) {
   T parts[4];
   sincos(x, parts, parts + 1);
   sincospi(x, parts + 2, parts + 3);
   return parts[part];
 }
-SHARED frexpPart(T x, int part) {
+BOTH_SIDES frexpPart(T x, int part) {
   int exponent;
   T fraction = std::frexp(x, &exponent);
   return part && std::isfinite(x) ? exponent : fraction;
 }
-SHARED modfPart(T x, int part) {
+BOTH_SIDES modfPart(T x, int part) {
   T whole, fraction = std::modf(x, &whole);
   return part ? whole : fraction;
 }
-SHARED remquoBits(T x, T y) {
+BOTH_SIDES remquoBits(T x, T y) {
   int quotient;
   return std::isnan(std::remquo(x, y, &quotient)) ? 0 : quotient % 8;
 }
-SHARED bounded(T x, T limit) { return std::fabs(x) < limit ? x : 1; }
+BOTH_SIDES bounded(T x, T limit) { return std::fabs(x) < limit ? x : 1; }
 __device__ float lengthOfArray(float x, float y, bool reciprocal) {
   float v[] = {x, y, y, x, y};
   return reciprocal ? rnormf(5, v) : normf(5, v);

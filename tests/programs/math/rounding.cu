@@ -4,9 +4,10 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
 #include <limits>
 #include <random>
+
+#include "../device/digest.h"
 
 struct Operands {
   float f[3];
@@ -44,14 +45,9 @@ Integer saturated(double x) {
   ROW(__ll2double_, mode, (n), double(n)) ROW(__ull2double_, mode, (n), double((long double)uint64_t(n)))
 // clang-format on
 
-const int kCases = 8192, kResults = 4 * 30;
-
-template <class T>
-__host__ __device__ uint64_t bitsOf(T value) {
-  uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof value);
-  return bits;
-}
+#define ROW(...) +1
+const int kCases = 8192, kResults = 4 * (OPERATIONS(rn));
+#undef ROW
 
 __global__ void compute(const Operands* operands, uint64_t* results) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

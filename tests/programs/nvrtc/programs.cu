@@ -1,4 +1,5 @@
 // flags: -lnvrtc -lcuda
+// NVRTC: headers from memory, name expressions, a run of the result, and calls that must fail.
 #include <cuda.h>
 #include <nvrtc.h>
 

@@ -131,6 +131,18 @@ void tables() {
          points[4] == constants[2] && points[5] == (constants[2] ^ scrambled[2][0]));
 }
 
+void refusals() {
+  curandGenerator_t pseudo = create(CURAND_RNG_PSEUDO_MRG32K3A), quasi = create(CURAND_RNG_QUASI_DEFAULT);
+  curandDirectionVectors32_t* vectors;
+  printf("refusals %d %d %d %d %d %d %d %d\n", curandSetPseudoRandomGeneratorSeed(quasi, 1),
+         curandSetQuasiRandomGeneratorDimensions(quasi, 20001),
+         curandSetGeneratorOrdering(quasi, CURAND_ORDERING_PSEUDO_BEST),
+         curandSetGeneratorOrdering(pseudo, CURAND_ORDERING_PSEUDO_SEEDED),
+         curandGeneratePoisson(pseudo, (unsigned*)buffer, 1, 0),
+         curandGetDirectionVectors32(&vectors, CURAND_DIRECTION_VECTORS_64_JOEKUO6),
+         curandGenerateSeeds(nullptr), curandDestroyDistribution(nullptr));
+}
+
 void graph() {
   curandGenerator_t g = create(CURAND_RNG_PSEUDO_XORWOW);
   cudaStream_t stream;
@@ -158,17 +170,11 @@ int main() {
   order("Philox", CURAND_RNG_PSEUDO_PHILOX4_32_10);
   order("Sobol32", CURAND_RNG_QUASI_SOBOL32);
   order("Sobol64", CURAND_RNG_QUASI_SOBOL64);
-  for (int type : {101, 121, 161, 202, 204}) properties(curandRngType_t(type));
+  for (curandRngType_t type :
+       {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10,
+        CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL64})
+    properties(type);
   tables();
-
-  curandGenerator_t pseudo = create(CURAND_RNG_PSEUDO_MRG32K3A), quasi = create(CURAND_RNG_QUASI_DEFAULT);
-  curandDirectionVectors32_t* vectors;
-  printf("refusals %d %d %d %d %d %d %d %d\n", curandSetPseudoRandomGeneratorSeed(quasi, 1),
-         curandSetQuasiRandomGeneratorDimensions(quasi, 20001),
-         curandSetGeneratorOrdering(quasi, CURAND_ORDERING_PSEUDO_BEST),
-         curandSetGeneratorOrdering(pseudo, CURAND_ORDERING_PSEUDO_SEEDED),
-         curandGeneratePoisson(pseudo, (unsigned*)buffer, 1, 0),
-         curandGetDirectionVectors32(&vectors, CURAND_DIRECTION_VECTORS_64_JOEKUO6),
-         curandGenerateSeeds(nullptr), curandDestroyDistribution(nullptr));
+  refusals();
   graph();
 }

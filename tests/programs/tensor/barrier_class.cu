@@ -1,4 +1,4 @@
-// libcu++'s barrier and pipeline, which on sm_90 are mbarrier objects, cp.async and bulk copies.
+// cuda::barrier and cuda::pipeline, which on sm_90 are mbarrier objects, cp.async and bulk copies.
 #include <cooperative_groups.h>
 
 #include <cstdio>

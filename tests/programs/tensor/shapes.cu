@@ -14,6 +14,8 @@ struct Lane {
 #define LIST2(name) "{" name "0," name "1}"
 #define LIST4(name) "{" name "0," name "1," name "2," name "3}"
 #define LIST8(name) "{" name "0," name "1," name "2," name "3," name "4," name "5," name "6," name "7}"
+#define MOVE1(move, name, at) move(name "0", at "+0")
+#define MOVE2(move, name, at) move(name "0", at "+0") move(name "1", at "+8")
 #define MOVE4(move, name, at) \
   move(name "0", at "+0") move(name "1", at "+8") move(name "2", at "+16") move(name "3", at "+24")
 #define MOVE8(move, name, at) \
@@ -70,8 +72,6 @@ struct Lane {
 
 __global__ void multiply(Lane* lanes, int form) {
   Lane* own = lanes + blockIdx.x * blockDim.x + threadIdx.x;
-#define MOVE2(move, name, at) move(name "0", at "+0") move(name "1", at "+8")
-#define MOVE1(move, name, at) move(name "0", at "+0")
 #define RUN(text, formatA, formatB, formatC, bits, d, a, b, c)                                             \
   if (form-- == 0)                                                                                         \
     asm volatile(                                                                                          \

@@ -1,7 +1,10 @@
 // ldmatrix, stmatrix and movmatrix against their definitions, with rows scattered through shared memory.
 #include <cstdio>
 
-__device__ int mistakes[4];
+struct Tally {
+  int checks, badLoads, badStores, badMoves;
+};
+__device__ Tally tally;
 
 __device__ int rowOf(int lane) { return lane * 13 % 32; }
 
@@ -23,7 +26,7 @@ __device__ unsigned expected(int matrix, int lane, bool transposed) {
                  : "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3])                                          \
                  : "l"(address(from + rowOf(lane) * 8))                                                    \
                  : "memory");                                                                              \
-    for (int m = 0; m < count; ++m) atomicAdd(&mistakes[0], r[m] != expected(m, lane, transposed));        \
+    for (int m = 0; m < count; ++m) atomicAdd(&tally.badLoads, r[m] != expected(m, lane, transposed));     \
     for (int i = lane; i < 256; i += 32) to[i] = 0xffff;                                                   \
     __syncwarp();                                                                                          \
     asm volatile("stmatrix.sync.aligned.m8n8.x" #count form ".b16 [%4], " list ";" ::"r"(r[0]), "r"(r[1]), \
@@ -31,9 +34,9 @@ __device__ unsigned expected(int matrix, int lane, bool transposed) {
                  : "memory");                                                                              \
     __syncwarp();                                                                                          \
     for (int i = rowOf(lane) * 8; i < rowOf(lane) * 8 + 8; ++i)                                            \
-      atomicAdd(&mistakes[1], to[i] != (lane < 8 * count ? i : 0xffff));                                   \
+      atomicAdd(&tally.badStores, to[i] != (lane < 8 * count ? i : 0xffff));                               \
     __syncwarp();                                                                                          \
-    atomicAdd(&mistakes[3], lane == 0);                                                                    \
+    atomicAdd(&tally.checks, lane == 0);                                                                   \
   }
 #define CHECK_COUNTS(transposed, form, address)   \
   CHECK(1, transposed, form, "{%0}", address)     \
@@ -52,13 +55,13 @@ __global__ void transfer() {
 
   unsigned moved;
   asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(moved) : "r"(expected(1, lane, false)));
-  atomicAdd(&mistakes[2], moved != expected(1, lane, true));
+  atomicAdd(&tally.badMoves, moved != expected(1, lane, true));
 }
 
 int main() {
   transfer<<<2, 64>>>();
-  int found[4];
-  printf("%s\n", cudaGetErrorName(cudaMemcpyFromSymbol(found, mistakes, sizeof found)));
-  printf("%d checks; mistakes: ldmatrix %d, stmatrix %d, movmatrix %d\n", found[3], found[0], found[1],
-         found[2]);
+  Tally found = {};
+  printf("%s\n", cudaGetErrorName(cudaMemcpyFromSymbol(&found, tally, sizeof found)));
+  printf("%d checks; mistakes: ldmatrix %d, stmatrix %d, movmatrix %d\n", found.checks, found.badLoads,
+         found.badStores, found.badMoves);
 }

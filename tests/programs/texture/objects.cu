@@ -1,7 +1,7 @@
 // Texture and surface objects in every geometry, format and mode.
 #include <cuda_fp16.h>
 
-#include "digest.h"
+#include "../device/digest.h"
 
 // Coordinates on a grid of 1/1024ths, from well outside the texture on one side to the other.
 struct Point {
