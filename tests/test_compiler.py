@@ -304,3 +304,21 @@ int main() {
 }
 """)
     assert toolkit.run(toolkit.build(source, tmp_path), check=False).returncode == 5
+
+
+def test_a_warp_goes_round_a_loop_together(ptx):
+    # With a second way back for the lanes that skip the conditions, a GPU hangs at the barrier.
+    source = """
+    __global__ void drain(int* next, int* done, int count) {
+      __shared__ int item;
+      while (true) {
+        if (threadIdx.x == 0) item = atomicAdd(next, 1);
+        __syncthreads();
+        if (item >= count) return;
+        __syncthreads();
+        if (threadIdx.x == 0) atomicAdd(done, 1);
+      }
+    }"""
+    text = ptx(source=source)
+    branches = re.finditer(r"bra\S*\s+(\S+);", text)
+    assert len({branch[1] for branch in branches if text.index(f"{branch[1]}:") < branch.start()}) == 1

@@ -138,8 +138,9 @@ void give(T* output, std::type_identity_t<T> value) {
   if (output) *output = value;
 }
 
+// Spare room is cleared, as by NVIDIA's library.
 inline void giveList(int* output, int capacity, const int* values, int count) {
-  if (output) std::copy_n(values, std::clamp(capacity, 0, count), output);
+  for (int i = 0; output && i < capacity; ++i) output[i] = i < count ? values[i] : 0;
 }
 
 inline void giveEach(std::initializer_list<int*> outputs, const int* values) {

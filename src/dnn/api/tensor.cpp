@@ -89,6 +89,7 @@ cudnnStatus_t cudnnGetTensorNdDescriptor(cudnnTensorDescriptor_t tensorDesc, int
     const Tensor& tensor = kTensors(tensorDesc, "tensorDesc");
     give(dataType, tensor.type);
     give(rank, tensor.rank);
+    capacity = std::min(capacity, tensor.rank);  // only here is spare room left alone
     giveList(sizes, capacity, tensor.size, tensor.rank);
     giveList(strides, capacity, tensor.stride, tensor.rank);
   });

@@ -58,6 +58,7 @@ void tensors() {
   DONE(cudnnSetTensor4dDescriptorEx(x, kDouble, 2, 3, 4, 5, 200, 50, 12, 2));
   ASK(GetTensor4dDescriptor, x);
   ASK(GetTensorNdDescriptor, x, 3);
+  ASK(GetTensorNdDescriptor, x, 6);
   ASK(GetTensorSizeInBytes, x);
 
   MAKE(Filter, w);
@@ -105,7 +106,7 @@ void windows() {
   ASK(GetPooling2dForwardOutputDim, pooling, x);
   DONE(cudnnSetPoolingNdDescriptor(pooling, CUDNN_POOLING_MAX, CUDNN_NOT_PROPAGATE_NAN, 3, dilation, padding,
                                    stride));
-  ASK(GetPoolingNdDescriptor, pooling, 3);
+  ASK(GetPoolingNdDescriptor, pooling, 5);
   ASK(GetPoolingNdDescriptor, pooling, 2);
 }
 

@@ -1,4 +1,7 @@
 // Waits that only end if other blocks, other streams or the host get to run.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 __global__ void allBlocksMeet(volatile int* arrived, int* met) {
   if (threadIdx.x == 0) {

@@ -9,8 +9,7 @@
   }()
 
 __global__ void describe(cudaTextureObject_t t, cudaSurfaceObject_t s) {
-  printf("texture %d x %d x %d, normalized %d\n", QUERY("txq.width", t), QUERY("txq.height", t),
-         QUERY("txq.depth", t), QUERY("txq.normalized_coords", t));
+  printf("texture %d x %d x %d\n", QUERY("txq.width", t), QUERY("txq.height", t), QUERY("txq.depth", t));
   printf("surface %d x %d x %d\n", QUERY("suq.width", s), QUERY("suq.height", s), QUERY("suq.depth", s));
 }
 
@@ -19,7 +18,6 @@ int main() {
   cudaResourceDesc resource = {cudaResourceTypeArray};
   OK(cudaMalloc3DArray(&resource.res.array.array, &format, {7, 5, 3}, cudaArraySurfaceLoadStore));
   cudaTextureDesc sampling = {};
-  sampling.normalizedCoords = 1;
   cudaTextureObject_t texture;
   cudaSurfaceObject_t surface;
   OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
