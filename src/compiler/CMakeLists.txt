@@ -4,7 +4,7 @@ heddle_layer(heddle_command_line SOURCES command_line.cpp flags.cpp targets.cpp 
 add_executable(heddlecc
   build.cpp checkable.cpp clang_arguments.cpp cuda_source.cpp device_module.cpp dialect/cast_alignment.cpp
   dialect/dialect.cpp dialect/editor.cpp dialect/spellings.cpp dynamic_shared.cpp hints.cpp host_module.cpp
-  host_tools.cpp job.cpp main.cpp messages.cpp pass.cpp prelude.cpp ptx_version.cpp unroll_arrays.cpp)
+  host_tools.cpp job.cpp main.cpp messages.cpp pass.cpp prelude.cpp ptx_version.cpp reconvergence.cpp unroll_arrays.cpp)
 heddle_toolkit_program(heddlecc)
 target_link_libraries(heddlecc PRIVATE heddle_command_line heddle_llvm ${CLANG_LIBRARY})
 # The time goes to clang's own library, so more optimization here would only slow the build.

@@ -12,6 +12,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/checkable.h"
+#include "compiler/reconvergence.h"
 #include "support/format.h"
 
 namespace heddle::compiler {
@@ -191,7 +192,10 @@ DeviceSymbols finishDeviceModule(llvm::Module& module, const Options& options) {
   if (options.checkable || (options.deviceDebug && !options.optimizeDeviceDebug))
     copyAlignedAsVectors(module);
   if (options.checkable) makeCheckable(module);
-  for (llvm::Function& function : module) expandSmallCopies(function);
+  for (llvm::Function& function : module) {
+    expandSmallCopies(function);
+    anchorLoopHeaders(function);
+  }
   DeviceSymbols symbols;
   for (llvm::GlobalValue& value : module.global_values()) {
     if (value.hasLocalLinkage()) continue;

@@ -53,6 +53,8 @@ held to PTX's error bounds instead. The table above lists the forms that the dev
 def digest(case, results):
     """Blind to the first two of the page's known differences: a NaN's bits, and the least normal product."""
     form = operands.FLOATS.get(case.result)
+    if operands.width(case.result) == 16:  # a GPU's driver has been seen to leave the upper half uncleared
+        results = [bits & 0xFFFF for bits in results]
     if form and form.bits >= 32:
         results = [-1 if bits & ~form.sign > form.infinity else bits for bits in results]
     if re.match(r"mul(\.rn)?\.ftz(\.sat)?\.f32", case.text):

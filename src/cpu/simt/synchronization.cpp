@@ -58,24 +58,54 @@ void findOppositeCollectives(const ControlFlow& flow, BasicBlock* branch, ArrayR
         found.insert_range(std::array{a, b});
 }
 
-void forEachUntilBarrier(ArrayRef<CallInst*> after, function_ref<void(Instruction&)> visit) {
+// Follows each path until `visit` returns false, or up to a barrier.
+void forEachUntilBarrier(SmallVector<Instruction*> starts, function_ref<bool(Instruction&)> visit) {
   Blocks entered;
-  SmallVector<Instruction*> starts(map_range(after, [](CallInst* call) { return call->getNextNode(); }));
   while (!starts.empty())
-    for (Instruction* next = starts.pop_back_val(); next && markerOf(next) != Marker::Barrier;
+    for (Instruction* next = starts.pop_back_val(); next && markerOf(next) != Marker::Barrier && visit(*next);
          next = next->getNextNode()) {
-      visit(*next);
       if (!next->isTerminator()) continue;
       for (BasicBlock* block : successors(next))
         if (entered.insert(block).second) starts.push_back(&block->front());
     }
 }
 
+CallInst* asCollective(Instruction& instruction) {
+  std::optional<Marker> marker = markerOf(&instruction);
+  return marker && isCollective(*marker) ? cast<CallInst>(&instruction) : nullptr;
+}
+
+// for (...) if (myTurn) x = shfl(...);   Lanes that pass a collective by may yet meet it, in a later round or
+// under a later condition. `apart` is what only some lanes run, after a branch that divides their warp.
+void findLateCollectives(const ControlFlow& flow, const Shapes& shapes, Blocks apart,
+                         ArrayRef<CallInst*> collectives, DenseSet<CallInst*>& found) {
+  SmallVector<CallInst*> passed = callsIn(collectives, apart);
+  // The active mask names no lane that is elsewhere.
+  erase_if(passed, [](CallInst* call) { return markerOf(call->getArgOperand(0)) == Marker::ActiveMask; });
+  if (passed.empty()) return;
+  SmallVector<Instruction*> joins;
+  for (BasicBlock* block : flow.order())
+    for (BasicBlock* next : successors(block))
+      if (apart.contains(block) && !apart.contains(next)) joins.push_back(&next->front());
+  forEachUntilBarrier(joins, [&](Instruction& instruction) {
+    BasicBlock* block = instruction.getParent();
+    if (instruction.isTerminator() && shapes.branch(block) == Differs::BetweenLanes)
+      apart.insert_range(flow.blocksRunApart(block));
+    CallInst* later = asCollective(instruction);
+    if (!later) return true;
+    if (!apart.contains(block)) return false;
+    for (CallInst* call : passed)
+      if (mayMeet(call, later)) found.insert_range(std::array{call, later});
+    return true;
+  });
+}
+
 // Each phase gets its own copy of the code that it reaches, which a chain of conditional barriers would make
 // quadratic.
 bool copiesTooMuch(Function& kernel, ArrayRef<CallInst*> barriers) {
   size_t copied = 0, budget = 4 * size_t{kernel.getInstructionCount()} + 4000;
-  for (CallInst* barrier : barriers) forEachUntilBarrier(barrier, [&](Instruction&) { ++copied; });
+  for (CallInst* barrier : barriers)
+    forEachUntilBarrier({barrier->getNextNode()}, [&](Instruction&) { return ++copied <= budget; });
   return copied > budget;
 }
 
@@ -104,15 +134,18 @@ Synchronization analyzeSynchronization(Function& kernel, const ControlFlow& flow
     if (!callsIn(suspensions, runApart(flow, block, beforeSuspension)).empty()) result.isRegular = false;
     if (shapes.branch(block) != Differs::BetweenLanes) continue;
     findOppositeCollectives(flow, block, collectives, result.waiting);
-    scattering.insert_range(callsIn(suspensions, runApart(flow, block, beforeEither)));
+    Blocks apart = runApart(flow, block, beforeEither);
+    scattering.insert_range(callsIn(suspensions, apart));
+    findLateCollectives(flow, shapes, std::move(apart), collectives, result.waiting);
   }
   scattering.insert_range(result.waiting);
   result.isRegular = result.isRegular && result.waiting.empty() && !copiesTooMuch(kernel, suspensions);
   if (result.isRegular) return result;
   // Lanes that were suspended apart stay apart until a barrier gathers them.
-  forEachUntilBarrier(to_vector(scattering), [&](Instruction& later) {
-    if (auto marker = markerOf(&later); marker && isCollective(*marker))
-      result.waiting.insert(cast<CallInst>(&later));
+  auto after = map_range(scattering, [](CallInst* call) { return call->getNextNode(); });
+  forEachUntilBarrier(to_vector_of<Instruction*>(after), [&](Instruction& later) {
+    if (CallInst* collective = asCollective(later)) result.waiting.insert(collective);
+    return true;
   });
   return result;
 }

@@ -40,7 +40,6 @@ void splitInductions(const ControlFlow& flow, const Shapes& shapes) {
     for (PHINode& phi : loop->getHeader()->phis()) {
       Value* step = stepOf(phi, *loop);
       if (step && phi.getType()->isIntegerTy(64) && shapes.of(&phi).isVarying() &&
-
           shapes.of(step).isUniform())
         found.push_back({loop, &phi, step});
     }
