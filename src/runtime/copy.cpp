@@ -119,10 +119,19 @@ bool copyIfArray(const LinearCopy& copy, Queue queue) {
   return true;
 }
 
+bool isCapturing(cudaStream_t stream) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return forward(cuStreamIsCapturing, stream, &status) == CUDA_SUCCESS &&
+         status == CU_STREAM_CAPTURE_STATUS_ACTIVE;
+}
+
 void copyLinear(const LinearCopy& copy, Queue queue) {
   auto [to, from, bytes, kind] = copy;
   checkKind(kind);
   if (bytes == 0 || copyIfArray(copy, queue)) return;
+  // An update must keep a node's direction, and only the 2D call can state this one.
+  if (kind == cudaMemcpyHostToHost && queue && isCapturing(*queue))
+    return copy2D({to, bytes}, {from, bytes}, bytes, 1, kind, queue);
   CUresult result = CUDA_SUCCESS;
   switch (kind) {
     case cudaMemcpyHostToDevice:

@@ -59,9 +59,8 @@ cudaError_t cudaDeviceGetPCIBusId(char* pciBusId, int len, int device) {
 cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags) {
   return contextFreeEntry([&] {
     checkDevice(device);
-    if (flags & ~cudaInitDeviceFlagsAreValid)
-      throw Failure(cudaErrorInvalidValue, "unknown flags {:#x}", flags);
-    if (flags) check(cuDevicePrimaryCtxSetFlags_v2(device, deviceFlags & ~cudaDeviceMapHost));
+    if (flags & cudaInitDeviceFlagsAreValid)
+      check(cuDevicePrimaryCtxSetFlags_v2(device, deviceFlags & ~cudaDeviceMapHost));
     primaryContext(device);
   });
 }

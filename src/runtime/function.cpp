@@ -1,7 +1,22 @@
 // Kernels' attributes and occupancy, and libraries of kernels that a program loads itself.
+#include "runtime/context.h"
 #include "runtime/launch.h"
 
 using namespace heddle::runtime;
+
+namespace {
+
+// A __global__ function as the device's primary context has it.
+CUfunction functionOn(int device, const Symbol& kernel) {
+  CUcontext context = primaryContext(device);
+  check(cuCtxPushCurrent_v2(context));
+  std::unique_ptr<CUctx_st, void (*)(CUcontext)> pushed(
+      context, [](CUcontext popped) { cuCtxPopCurrent_v2(&popped); });
+  check(cuCtxGetId(context, &thisThread.context));
+  return findKernel(kernel.host).function;
+}
+
+}  // namespace
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
   return entry([&] {
@@ -147,5 +162,13 @@ cudaError_t cudaLibraryGetManaged(void** devPtr, size_t* bytes, cudaLibrary_t li
 
 cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attr, int value,
                                             int device) {
-  return entry([&] { return forward(cuKernelSetAttribute, attr, value, kernel, device); });
+  return entry([&] {
+    checkDevice(device);
+    // The driver does not know cudaGetKernel's handles as kernels.
+    auto symbol = findKernel(kernel).symbol;
+    if (!symbol) return forward(cuKernelSetAttribute, attr, value, kernel, device);
+    CUfunction function =
+        device == currentDevice() ? findKernel(symbol->host).function : functionOn(device, *symbol);
+    return forward(cuFuncSetAttribute, function, attr, value);
+  });
 }

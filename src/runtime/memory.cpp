@@ -33,15 +33,12 @@ std::optional<CUdevice> deviceNumber(cudaMemLocation location) {
   return {};
 }
 
+// Only these can be changed, and only these are known to drivers before CUDA 13.
 bool isDevicePool(const cudaMemLocation* location, cudaMemAllocationType type) {
-  return required(location, "location").type == cudaMemLocationTypeDevice &&
-         type == cudaMemAllocationTypePinned;
-}
-
-int poolDevice(const cudaMemLocation* location, cudaMemAllocationType type) {
-  if (!isDevicePool(location, type))
-    throw Failure(cudaErrorNotSupported, "only a device's pinned memory has a current pool");
-  return location->id;
+  if (required(location, "location").type != cudaMemLocationTypeDevice) return false;
+  if (location->id < 0 || location->id >= deviceCount())
+    throw Failure(cudaErrorInvalidValue, "there is no device {}", location->id);
+  return type == cudaMemAllocationTypePinned;
 }
 
 }  // namespace
@@ -188,11 +185,20 @@ cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t* memPool, cudaMemLocation* lo
 }
 
 cudaError_t cudaMemGetMemPool(cudaMemPool_t* memPool, cudaMemLocation* location, cudaMemAllocationType type) {
-  return entry([&] { return cuDeviceGetMemPool(memPool, poolDevice(location, type)); });
+  return entry([&] {
+    return isDevicePool(location, type) ? cuDeviceGetMemPool(memPool, location->id)
+                                        : forward(cuMemGetDefaultMemPool, memPool, location, type);
+  });
 }
 
 cudaError_t cudaMemSetMemPool(cudaMemLocation* location, cudaMemAllocationType type, cudaMemPool_t memPool) {
-  return entry([&] { return cuDeviceSetMemPool(poolDevice(location, type), memPool); });
+  return entry([&] {
+    if (isDevicePool(location, type)) return check(cuDeviceSetMemPool(location->id, memPool));
+    cudaMemPool_t current = nullptr;
+    check(forward(cuMemGetDefaultMemPool, &current, location, type));
+    if (memPool != current)
+      throw Failure(cudaErrorNotSupported, "only the pool for a device's pinned memory can be changed");
+  });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* memPool, const cudaMemPoolProps* poolProps) {

@@ -1,7 +1,10 @@
 // Graphs' structure. What their nodes do is in graph_node.cpp.
-#include "cpu/device/graph.h"
+#include <climits>
+#include <ranges>
+
 #include "cpu/api/entry.h"
 #include "cpu/device/device.h"
+#include "cpu/device/graph.h"
 #include "cpu/device/graph_memory.h"
 #include "cpu/device/module.h"
 #include "cpu/device/pruning.h"
@@ -15,6 +18,7 @@ namespace {
 // The API's way to return a list: its length if there is no buffer, or else what fits, padded with nulls.
 template <class Edges>
 void answerList(const Edges& list, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count) {
+  requireValue(nodes ? at(count) > 0 : !edges, "the list has no room for a node");
   auto next = list.begin();
   for (size_t i = 0; nodes && i < at(count); ++i) {
     Node::Edge edge = next == list.end() ? Node::Edge{} : *next++;
@@ -22,6 +26,15 @@ void answerList(const Edges& list, CUgraphNode* nodes, CUgraphEdgeData* edges, s
     if (edges) edges[i] = edge.data;
   }
   at(count) = nodes ? std::min(*count, list.size()) : list.size();
+}
+
+// An edge's data changes its meaning, so a caller that cannot take it is not told of the edge.
+template <class Edges>
+void answerEdges(const Edges& list, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count) {
+  answerList(list, nodes, edges, count);
+  auto hasData = [](const Node::Edge& edge) { return edge.data.from_port || edge.data.type; };
+  require(edges || !nodes || std::ranges::none_of(list | std::views::take(*count), hasData),
+          CUDA_ERROR_LOSSY_QUERY, "an edge has data, and there is no list for it");
 }
 
 void answerNodes(CUgraph graph, bool rootsOnly, CUgraphNode* nodes, size_t* count) {
@@ -45,6 +58,10 @@ std::string toDot(const Graph& graph) {
     for (const auto& body : node->bodies) text += toDot(*body);
   }
   return text + "}\n";
+}
+
+void checkNewReferences(unsigned count) {
+  requireValue(count > 0 && count <= INT_MAX, "{} is not a valid number of references", count);
 }
 
 void releaseUserObject(UserObject& object, unsigned count) {
@@ -127,7 +144,7 @@ CUresult cuGraphGetEdges_v2(CUgraph graph, CUgraphNode* from, CUgraphNode* to, C
       ends.resize(starts.size(), {node.get()});
     }
     size_t capacity = at(count);
-    answerList(starts, from, edges, &capacity);
+    answerEdges(starts, from, edges, &capacity);
     answerList(ends, to, nullptr, count);
   });
 }
@@ -157,7 +174,7 @@ CUresult cuGraphRemoveDependencies_v2(CUgraph graph, const CUgraphNode* from, co
   return entry([&] {
     auto changed = resolve<Graph>(graph);
     for (size_t i = 0; i < count; ++i)
-      Graph::disconnect(changed->nodeNamed((&at(from))[i]), changed->nodeNamed((&at(to))[i]));
+      changed->disconnect(changed->nodeNamed((&at(from))[i]), changed->nodeNamed((&at(to))[i]));
   });
 }
 
@@ -167,7 +184,7 @@ CUresult cuGraphNodeGetDependencies_v1(CUgraphNode node, CUgraphNode* nodes, siz
 
 CUresult cuGraphNodeGetDependencies_v2(CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edges,
                                        size_t* count) {
-  return entry([&] { answerList(resolve<Node>(node)->dependencies, nodes, edges, count); });
+  return entry([&] { answerEdges(resolve<Node>(node)->dependencies, nodes, edges, count); });
 }
 
 CUresult cuGraphNodeGetDependentNodes_v1(CUgraphNode node, CUgraphNode* nodes, size_t* count) {
@@ -176,7 +193,7 @@ CUresult cuGraphNodeGetDependentNodes_v1(CUgraphNode node, CUgraphNode* nodes, s
 
 CUresult cuGraphNodeGetDependentNodes_v2(CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edges,
                                          size_t* count) {
-  return entry([&] { answerList(resolve<Node>(node)->dependents, nodes, edges, count); });
+  return entry([&] { answerEdges(resolve<Node>(node)->dependents, nodes, edges, count); });
 }
 
 CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType* type) {
@@ -257,7 +274,7 @@ CUresult cuUserObjectCreate(CUuserObject* object, void* pointer, CUhostFn destro
 CUresult cuUserObjectRetain(CUuserObject object, unsigned int count) {
   return entry([&] {
     auto retained = resolve<UserObject>(object);
-    requireValue(count > 0, "the count is zero");
+    checkNewReferences(count);
     retained->held = resourceOf(*retained);
     retained->references += count;
   });
@@ -270,7 +287,7 @@ CUresult cuUserObjectRelease(CUuserObject object, unsigned int count) {
 CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count, unsigned int flags) {
   return entry([&] {
     requireFlags(flags, CU_GRAPH_USER_OBJECT_MOVE);
-    requireValue(count > 0, "the count is zero");
+    checkNewReferences(count);
     auto retained = resolve<UserObject>(object);
     auto resource = resourceOf(*retained);
     auto& held = resolve<Graph>(graph)->userObjects;

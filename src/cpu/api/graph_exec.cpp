@@ -8,11 +8,32 @@ using namespace heddle::cpu;
 
 namespace {
 
-CUgraphExec instantiate(CUgraph graph, uint64_t flags) {
+bool usesAllConditions(const Graph& graph) {
+  for (const auto& node : graph.nodes)
+    for (const auto& body : node->bodies)
+      if (!usesAllConditions(*body)) return false;
+  return std::ranges::all_of(graph.conditions, [](const auto& named) { return named.second->used; });
+}
+
+// If it throws, `result` says at which stage.
+CUgraphExec instantiate(CUgraph handle, uint64_t flags, CUgraphInstantiateResult& result) {
+  result = CUDA_GRAPH_INSTANTIATE_ERROR;
   requireFlags(flags, 2 * CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY - 1);
   if (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) unsupported("launching graphs from device code");
-  return handleOf(*create<GraphExec>(&Context::current(), *resolve<Graph>(graph),
-                                     flags & ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD}));
+  Context& context = Context::current();
+  auto graph = resolve<Graph>(handle);
+  require(!graph->parent, CUDA_ERROR_NOT_SUPPORTED, "the graph belongs to a node");
+  auto earlier = find<GraphExec>(graph->instance);
+  require(!graph->isUnique() || !earlier || earlier->source != graph->id, CUDA_ERROR_NOT_SUPPORTED,
+          "a graph with memory or conditional nodes can have only one executable graph at a time");
+  result = CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED;
+  requireValue(usesAllConditions(*graph), "a conditional handle has no node");
+  result = CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE;
+  // As on a GPU, the other flags cannot be read back.
+  graph->instance =
+      handleOf(*create<GraphExec>(&context, *graph, flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH));
+  result = CUDA_GRAPH_INSTANTIATE_SUCCESS;
+  return graph->instance;
 }
 
 bool& enabledFlag(CUgraphExec exec, CUgraphNode node) {
@@ -35,7 +56,10 @@ CUresult cuGraphInstantiate_v2(CUgraphExec* exec, CUgraph graph, CUgraphNode* er
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* exec, CUgraph graph, unsigned long long flags) {
   return entry([&] {
     CUgraphExec& result = at(exec);
-    result = instantiate(graph, flags);
+    requireValue(!(flags & CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD),
+                 "an upload needs the call that takes a stream");
+    CUgraphInstantiateResult ignored;
+    result = instantiate(graph, flags, ignored);
   });
 }
 
@@ -44,9 +68,7 @@ CUresult cuGraphInstantiateWithParams(CUgraphExec* exec, CUgraph graph,
   return entry([&] {
     CUgraphExec& result = at(exec);
     at(parameters).hErrNode_out = nullptr;
-    parameters->result_out = CUDA_GRAPH_INSTANTIATE_ERROR;
-    result = instantiate(graph, parameters->flags);
-    parameters->result_out = CUDA_GRAPH_INSTANTIATE_SUCCESS;
+    result = instantiate(graph, parameters->flags, parameters->result_out);
   });
 }
 
@@ -92,9 +114,14 @@ CUresult cuGraphExecUpdate_v1(CUgraphExec exec, CUgraph graph, CUgraphNode* erro
 CUresult cuGraphExecUpdate_v2(CUgraphExec exec, CUgraph graph, CUgraphExecUpdateResultInfo* info) {
   return entry([&] {
     at(info) = {CU_GRAPH_EXEC_UPDATE_ERROR};
-    *info = resolve<GraphExec>(exec)->plan.update(Plan(*resolve<Graph>(graph)));
+    auto updated = resolve<GraphExec>(exec);
+    auto source = resolve<Graph>(graph);
+    *info = updated->plan.update(Plan(*source));
     require(info->result == CU_GRAPH_EXEC_UPDATE_SUCCESS, CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE,
-            "the graph has other nodes or edges than the one that was instantiated");
+            "the graph has other nodes or edges than the one that was instantiated, or a copy or fill of "
+            "another shape");
+    updated->source = source->id;
+    source->instance = exec;
   });
 }
 

@@ -21,20 +21,31 @@ Operation kernelFrom(const CUDA_KERNEL_NODE_PARAMS& p) {
       p.kernelParams, p.extra);
 }
 
+template <class Transfer>
+Transfer nonEmpty(Transfer transfer) {
+  requireValue(transfer.bytes() > 0, "a node cannot copy or fill zero bytes");
+  return transfer;
+}
+
+std::shared_ptr<Event> eventFrom(CUevent event) {
+  requireValue(event, "the event is null");
+  return resolve<Event>(event);
+}
+
 // For the types whose parameters can be changed.
 Operation operationFrom(const CUgraphNodeParams& p) {
   switch (p.type) {
     case CU_GRAPH_NODE_TYPE_EMPTY: return Empty{};
     case CU_GRAPH_NODE_TYPE_KERNEL: return kernelFrom(p.kernel);
-    case CU_GRAPH_NODE_TYPE_MEMCPY: return Copy(p.memcpy.copyParams);
+    case CU_GRAPH_NODE_TYPE_MEMCPY: return nonEmpty(Copy(p.memcpy.copyParams));
     case CU_GRAPH_NODE_TYPE_MEMSET:
-      return Fill({p.memset.dst, p.memset.pitch, p.memset.value, p.memset.elementSize, p.memset.width,
-                   p.memset.height});
+      return nonEmpty(Fill({p.memset.dst, p.memset.pitch, p.memset.value, p.memset.elementSize,
+                            p.memset.width, p.memset.height}));
     case CU_GRAPH_NODE_TYPE_HOST:
       requireValue(p.host.fn, "the function is null");
       return HostCall{p.host.fn, p.host.userData};
-    case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return RecordEvent{resolve<Event>(p.eventRecord.event)};
-    case CU_GRAPH_NODE_TYPE_WAIT_EVENT: return WaitEvent{resolve<Event>(p.eventWait.event)};
+    case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return RecordEvent{eventFrom(p.eventRecord.event)};
+    case CU_GRAPH_NODE_TYPE_WAIT_EVENT: return WaitEvent{eventFrom(p.eventWait.event)};
     case CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL:
     case CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT:
     case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
@@ -88,16 +99,19 @@ Node& addConditional(Graph& graph, std::span<const CUgraphNode> after, const CUg
   return node;
 }
 
+// The child itself or a clone, to be embedded in `graph`.
+std::shared_ptr<Graph> childFrom(const CUDA_CHILD_GRAPH_NODE_PARAMS& p, const Graph& graph) {
+  auto child = resolve<Graph>(p.graph);
+  if (p.ownership != CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE) return child->clone();
+  for (const Graph* outer = &graph; outer; outer = outer->parent)
+    requireValue(outer != child.get() && !child->parent, "the child graph cannot move there");
+  return child;
+}
+
 Node& addChild(Graph& graph, std::span<const CUgraphNode> after, const CUgraphEdgeData* edges,
                const CUDA_CHILD_GRAPH_NODE_PARAMS& p) {
-  auto child = resolve<Graph>(p.graph);
   for (CUgraphNode dependency : after) graph.nodeNamed(dependency);
-  if (p.ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE) {
-    for (const Graph* outer = &graph; outer; outer = outer->parent)
-      requireValue(outer != child.get() && !child->parent, "the child graph cannot move there");
-  } else {
-    child = child->clone();
-  }
+  auto child = childFrom(p, graph);
   Node& node = graph.add(ChildGraph{}, after, edges);
   graph.addBody(node, child);
   return node;
@@ -157,7 +171,23 @@ CUgraphNodeParams add(CUgraphNode* node, CUgraph graph, const CUgraphNode* depen
   return p;
 }
 
+CUgraphNodeParams& checked(CUgraphNodeParams* p) {
+  requireValue(std::ranges::none_of(at(p).reserved0, std::identity()) && p->reserved2 == 0,
+               "the reserved fields of the node's parameters are not zero");
+  return *p;
+}
+
+void setChild(Node& node, const CUDA_CHILD_GRAPH_NODE_PARAMS& p) {
+  requireValue(std::holds_alternative<ChildGraph>(node.operation), "the node is of another type");
+  auto child = childFrom(p, node.graph);
+  node.bodies[0]->destroy();
+  node.bodies.clear();
+  node.bodyHandles.clear();
+  node.graph.addBody(node, child);
+}
+
 void set(CUgraphNode handle, const CUgraphNodeParams& p) {
+  if (p.type == CU_GRAPH_NODE_TYPE_GRAPH) return setChild(*resolve<Node>(handle), p.graph);
   Operation fresh = operationFrom(p);
   replace(resolve<Node>(handle)->operation, std::move(fresh));
 }
@@ -166,12 +196,14 @@ void set(CUgraphExec exec, CUgraphNode node, const CUgraphNodeParams& p) {
   if (p.type == CU_GRAPH_NODE_TYPE_GRAPH) {
     Plan::Step& step = resolve<GraphExec>(exec)->stepOf(node);
     requireValue(typeOf(step.operation) == p.type, "the node is of another type");
-    return requireValue(
+    return require(
         step.bodies[0].update(Plan(*resolve<Graph>(p.graph.graph))).result == CU_GRAPH_EXEC_UPDATE_SUCCESS,
-        "the child graph has another shape");
+        CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, "the child graph has another shape");
   }
   Operation fresh = operationFrom(p);
-  replace(resolve<GraphExec>(exec)->stepOf(node).operation, std::move(fresh));
+  Operation& old = resolve<GraphExec>(exec)->stepOf(node).operation;
+  if (const char* refusal = updateRefusal(old, fresh)) throw Failure(CUDA_ERROR_INVALID_VALUE, "{}", refusal);
+  replace(old, std::move(fresh));
 }
 
 template <class T>
@@ -192,7 +224,30 @@ CUDA_KERNEL_NODE_PARAMS kernelParametersOf(CUgraphNode node) {
           pointers.data()};
 }
 
+// The others belong to streams or to single launches.
+void checkNodeAttribute(CUkernelNodeAttrID attribute) {
+  constexpr CUlaunchAttributeID kOthers[] = {
+      CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+      CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT, CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION,
+      CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT};
+  requireValue(std::ranges::count(kOthers, attribute) == 0, "{} is not an attribute of a kernel node",
+               static_cast<int>(attribute));
+}
+
+// A captured launch has its attributes only in its shape.
+CUkernelNodeAttrValue attributeOf(CUgraphNode node, CUkernelNodeAttrID attribute) {
+  checkNodeAttribute(attribute);
+  const auto& [function, launch, cooperative] = operationOf<KernelLaunch>(node);
+  CUkernelNodeAttrValue value = resolve<Node>(node)->attributes.get(attribute);
+  if (attribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) value.cooperative = cooperative;
+  if (attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION && launch.isClustered() &&
+      launch.cluster != function->requiredCluster)
+    value.clusterDim = {launch.cluster.x, launch.cluster.y, launch.cluster.z};
+  return value;
+}
+
 void setAttribute(CUgraphNode node, CUkernelNodeAttrID attribute, const CUkernelNodeAttrValue& value) {
+  checkNodeAttribute(attribute);
   KernelLaunch& kernel = operationOf<KernelLaunch>(node);
   LaunchShape shape{kernel.launch.grid, kernel.launch.block, kernel.launch.dynamicSharedBytes,
                     kernel.launch.cluster, kernel.cooperative};
@@ -212,7 +267,7 @@ CUresult cuGraphAddNode_v1(CUgraphNode* node, CUgraph graph, const CUgraphNode* 
 CUresult cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
                            const CUgraphEdgeData* edges, size_t count, CUgraphNodeParams* parameters) {
   return entry([&] {
-    CUgraphNodeParams& given = at(parameters);
+    CUgraphNodeParams& given = checked(parameters);
     given = add(node, graph, dependencies, count, given, edges);
   });
 }
@@ -324,11 +379,7 @@ CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr* pointer) {
 
 CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
                                        CUkernelNodeAttrValue* value) {
-  return entry([&] {
-    const KernelLaunch& kernel = operationOf<KernelLaunch>(node);
-    at(value) = resolve<Node>(node)->attributes.get(attribute);
-    if (attribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) value->cooperative = kernel.cooperative;
-  });
+  return entry([&] { at(value) = attributeOf(node, attribute); });
 }
 
 CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
@@ -338,13 +389,14 @@ CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attr
 
 CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode to, CUgraphNode from) {
   return entry([&] {
-    operationOf<KernelLaunch>(to).cooperative = operationOf<KernelLaunch>(from).cooperative;
+    for (auto shaping : {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, CU_LAUNCH_ATTRIBUTE_COOPERATIVE})
+      setAttribute(to, shaping, attributeOf(from, shaping));
     resolve<Node>(to)->attributes = resolve<Node>(from)->attributes;
   });
 }
 
 CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams* parameters) {
-  return entry([&] { set(node, at(parameters)); });
+  return entry([&] { set(node, checked(parameters)); });
 }
 
 CUresult cuGraphKernelNodeSetParams_v1(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS_v1* parameters) {
@@ -376,7 +428,7 @@ CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode node, CUevent event) {
 }
 
 CUresult cuGraphExecNodeSetParams(CUgraphExec exec, CUgraphNode node, CUgraphNodeParams* parameters) {
-  return entry([&] { set(exec, node, at(parameters)); });
+  return entry([&] { set(exec, node, checked(parameters)); });
 }
 
 CUresult cuGraphExecKernelNodeSetParams_v1(CUgraphExec exec, CUgraphNode node,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cpu/device/graph_memory.h"
+
 namespace heddle::cpu {
 namespace {
 
@@ -22,8 +24,20 @@ struct NodeType {
   auto operator()(const auto&) const { return CU_GRAPH_NODE_TYPE_EMPTY; }
 };
 
-bool isMemoryNode(const Node& node) {
-  return std::holds_alternative<Allocate>(node.operation) || std::holds_alternative<Free>(node.operation);
+// Every edge is a full dependency here, but it may say only what a GPU would accept.
+void checkEdge(const Operation& from, const Operation& to, CUgraphEdgeData data) {
+  requireValue(data.from_port <= CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER && data.to_port == 0 &&
+                   data.type <= CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC &&
+                   std::ranges::none_of(data.reserved, std::identity()),
+               "the edge has an unknown port or type, or its reserved bytes are not zero");
+  requireValue(data.from_port == 0 || std::holds_alternative<KernelLaunch>(from),
+               "only kernel nodes have ports");
+  if (data.type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC)
+    requireValue(data.from_port != 0 && std::holds_alternative<KernelLaunch>(to),
+                 "a programmatic edge must lead from a kernel's port to another kernel");
+  else
+    requireValue(data.from_port != CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
+                 "the programmatic port needs a programmatic edge");
 }
 
 void addEdge(Node& from, Node& to, CUgraphEdgeData data) {
@@ -56,8 +70,7 @@ void Graph::destroy() {
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
-  require(!hasMemoryNodes_ && conditions.empty(), CUDA_ERROR_NOT_SUPPORTED,
-          "a graph with memory or conditional nodes cannot be cloned");
+  require(!isUnique(), CUDA_ERROR_NOT_SUPPORTED, "a graph with memory or conditional nodes cannot be cloned");
   auto copy = create<Graph>();
   copy->userObjects = userObjects;
   for (const auto& node : nodes) {
@@ -85,11 +98,32 @@ Node& Graph::add(Operation operation, std::span<const CUgraphNode> dependencies,
   std::vector<Node*> sorted = before;
   std::ranges::sort(sorted);
   requireValue(std::ranges::adjacent_find(sorted) == sorted.end(), "a dependency is listed twice");
+  for (size_t i = 0; edges && i < before.size(); ++i) checkEdge(before[i]->operation, operation, edges[i]);
+  claimMemoryOf(operation);
   Node& node = *nodes.emplace_back(create<Node>(*this, std::move(operation)));
   node.place = std::prev(nodes.end());
-  hasMemoryNodes_ |= isMemoryNode(node);
   for (size_t i = 0; i < before.size(); ++i) addEdge(*before[i], node, edges ? edges[i] : CUgraphEdgeData{});
   return node;
+}
+
+// An allocation is freed either by its own graph or by others, and by each at most once.
+void Graph::claimMemoryOf(const Operation& operation) {
+  if (const auto* allocate = std::get_if<Allocate>(&operation)) {
+    allocate->memory->owner = id;
+    hasMemoryNodes_ = true;
+  } else if (const auto* free = std::get_if<Free>(&operation)) {
+    GraphMemory& memory = *free->memory;
+    bool owns = memory.owner == id;
+    requireValue(memory.freedByOwner.value_or(owns) == owns && freed_.insert(&memory).second,
+                 "another node already frees the allocation");
+    memory.freedByOwner = owns;
+    hasMemoryNodes_ = true;
+  }
+}
+
+void Graph::requireShrinkable() const {
+  require(!hasMemoryNodes_, CUDA_ERROR_NOT_SUPPORTED,
+          "nodes and edges cannot be removed from a graph with memory nodes");
 }
 
 void Graph::addBody(Node& node, std::shared_ptr<Graph> body) {
@@ -99,7 +133,7 @@ void Graph::addBody(Node& node, std::shared_ptr<Graph> body) {
 }
 
 void Graph::remove(Node& node) {
-  requireValue(!hasMemoryNodes_, "nodes cannot be removed from a graph with memory nodes");
+  requireShrinkable();
   for (const Node::Edge& edge : node.dependencies) edge.node->dependents.erase(edge.reverse);
   for (const Node::Edge& edge : node.dependents) edge.node->dependencies.erase(edge.reverse);
   destroyNode(node);
@@ -109,10 +143,12 @@ void Graph::remove(Node& node) {
 void Graph::connect(Node& from, Node& to, CUgraphEdgeData data) {
   requireValue(&from != &to, "a node cannot depend on itself");
   requireValue(findEdge(from, to) == to.dependencies.end(), "the dependency already exists");
+  checkEdge(from.operation, to.operation, data);
   addEdge(from, to, data);
 }
 
 void Graph::disconnect(Node& from, Node& to) {
+  requireShrinkable();
   auto edge = findEdge(from, to);
   requireValue(edge != to.dependencies.end(), "there is no such dependency");
   from.dependents.erase(edge->reverse);

@@ -3,6 +3,7 @@
 
 #include <list>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "cpu/device/launch_attributes.h"
 #include "cpu/device/object.h"
@@ -64,6 +65,8 @@ class Graph final : public Object {
   // Removes its handle, and those of all that it holds.
   void destroy();
   std::shared_ptr<Graph> clone() const;
+  // Whether it has memory or conditions, which neither a clone nor a second executable graph could share.
+  bool isUnique() const { return hasMemoryNodes_ || !conditions.empty(); }
 
   Node& nodeNamed(CUgraphNode handle) const;
   Node& add(Operation operation, std::span<const CUgraphNode> dependencies,
@@ -71,7 +74,7 @@ class Graph final : public Object {
   void addBody(Node& node, std::shared_ptr<Graph> body);
   void remove(Node& node);
   static void connect(Node& from, Node& to, CUgraphEdgeData data);
-  static void disconnect(Node& from, Node& to);
+  void disconnect(Node& from, Node& to);
 
   // Null unless this graph was cloned from the node's, and still has its copy.
   std::shared_ptr<Node> cloneOf(const Node& original) const;
@@ -80,9 +83,14 @@ class Graph final : public Object {
   std::map<CUgraphConditionalHandle, std::shared_ptr<Condition>> conditions;
   std::map<std::shared_ptr<void>, uint64_t> userObjects;  // their resources, and how many references
   Graph* parent = nullptr;
+  CUgraphExec instance = nullptr;  // the last that was instantiated or updated from it
 
  private:
+  void claimMemoryOf(const Operation& operation);
+  void requireShrinkable() const;
+
   bool hasMemoryNodes_ = false;
+  std::unordered_set<const GraphMemory*> freed_;
   std::unordered_map<uint64_t, CUgraphNode> clones_;  // by the ids of their originals
 };
 

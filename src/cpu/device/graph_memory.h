@@ -2,6 +2,7 @@
 // and lasts while a graph can allocate it or the program has not freed it.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cpu/device/arena.h"
@@ -25,6 +26,9 @@ struct GraphMemory {
   CUDA_MEM_ALLOC_NODE_PARAMS parameters;
   std::vector<CUmemAccessDesc> access;
   bool live = false;  // as of the work queued so far
+
+  uint64_t owner = 0;                // the id of the graph that allocates it
+  std::optional<bool> freedByOwner;  // empty until some graph has a node that frees it
 
  private:
   std::weak_ptr<GraphMemory> lease_;

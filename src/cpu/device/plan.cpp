@@ -1,6 +1,7 @@
 #include "cpu/device/plan.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "cpu/device/context.h"
@@ -43,11 +44,10 @@ TaskPtr submitStep(const Plan::Step& step, const Origin& origin, std::span<const
   return submit(step.operation, origin, after);
 }
 
-template <class Visit>
-void forEachStep(const Plan& plan, Visit visit) {
-  for (const Plan::Step& step : plan.steps) {
+void forEachStep(auto& plan, auto visit) {
+  for (auto& step : plan.steps) {
     visit(step);
-    for (const Plan& body : step.bodies) forEachStep(body, visit);
+    for (auto& body : step.bodies) forEachStep(body, visit);
   }
 }
 
@@ -61,6 +61,26 @@ void checkConditionalBody(const Plan& body) {
   });
 }
 
+const char* copyRefusal(const Copy& old, const Copy& fresh) {
+  const CUDA_MEMCPY3D &was = old.description(), &is = fresh.description();
+  if (was.srcMemoryType != is.srcMemoryType || was.dstMemoryType != is.dstMemoryType)
+    return "an executable graph's copy cannot change its direction";
+  auto isRow = [](const Extent& extent) { return extent.rows == 1 && extent.slices == 1; };
+  auto place = [](const Copy::Side& side) { return std::tuple(side.start, side.rowPitch, side.slicePitch); };
+  auto whole = [&](const Copy& copy) {
+    auto [rowBytes, rows, slices] = copy.extent();
+    return std::tuple(place(copy.to()), place(copy.from()), rowBytes, rows, slices);
+  };
+  bool allowed = (isRow(old.extent()) && isRow(fresh.extent())) || whole(old) == whole(fresh);
+  return allowed ? nullptr : "an executable graph's copy can change only from one row to one row";
+}
+
+const char* fillRefusal(const CUDA_MEMSET_NODE_PARAMS& was, const CUDA_MEMSET_NODE_PARAMS& is) {
+  bool sameRows = was.width == is.width && was.elementSize == is.elementSize && was.pitch == is.pitch;
+  bool allowed = was.height == is.height && (is.height == 1 || sameRows);
+  return allowed ? nullptr : "an executable graph's fill can change its shape only from one row to one row";
+}
+
 // Plans of the same shape have their steps in the same order.
 CUgraphExecUpdateResultInfo compare(const Plan& plan, const Plan& other) {
   if (plan.steps.size() != other.steps.size()) return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
@@ -70,7 +90,7 @@ CUgraphExecUpdateResultInfo compare(const Plan& plan, const Plan& other) {
     if (mine.after != theirs.after) return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, node};
     if (typeOf(mine.operation) != typeOf(theirs.operation))
       return {CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED, node};
-    if (mine.bodies.size() != theirs.bodies.size())
+    if (mine.bodies.size() != theirs.bodies.size() || updateRefusal(mine.operation, theirs.operation))
       return {CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED, node};
     for (size_t body = 0; body < mine.bodies.size(); ++body)
       if (auto difference = compare(mine.bodies[body], theirs.bodies[body]); difference.result)
@@ -79,7 +99,47 @@ CUgraphExecUpdateResultInfo compare(const Plan& plan, const Plan& other) {
   return {CU_GRAPH_EXEC_UPDATE_SUCCESS};
 }
 
+void takeParameters(Plan& plan, Plan& other) {
+  for (size_t i = 0; i < plan.steps.size(); ++i) {
+    Plan::Step &mine = plan.steps[i], &theirs = other.steps[i];
+    mine.operation = std::move(theirs.operation);
+    for (size_t body = 0; body < mine.bodies.size(); ++body)
+      takeParameters(mine.bodies[body], theirs.bodies[body]);
+  }
+  plan.conditions = std::move(other.conditions);
+  plan.resources = std::move(other.resources);
+}
+
+// Throws, and changes nothing, unless each allocation finds its memory free and each free finds it allocated.
+void allocateAndFree(const Plan& plan, bool freesFirst) {
+  std::unordered_set<GraphMemory*> allocated;
+  std::vector<GraphMemory*> freed;
+  forEachStep(plan, [&](const Plan::Step& step) {
+    if (const auto* allocate = std::get_if<Allocate>(&step.operation))
+      allocated.insert(allocate->memory.get());
+    if (const auto* free = std::get_if<Free>(&step.operation)) freed.push_back(free->memory.get());
+  });
+  requireValue(freesFirst || std::ranges::none_of(allocated, &GraphMemory::live),
+               "memory from the graph's last launch has not been freed");
+  for (GraphMemory* memory : freed)
+    requireValue(memory->live || allocated.contains(memory), "the graph frees memory that is not allocated");
+  if (allocated.empty() && freed.empty()) return;
+  // In order, since the high-water mark depends on it.
+  forEachStep(plan, [](const Plan::Step& step) {
+    if (const auto* allocate = std::get_if<Allocate>(&step.operation)) allocate->memory->setLive(true);
+    if (const auto* free = std::get_if<Free>(&step.operation)) free->memory->setLive(false);
+  });
+}
+
 }  // namespace
+
+const char* updateRefusal(const Operation& old, const Operation& fresh) {
+  if (typeOf(old) != typeOf(fresh)) return "the node is of another type";
+  if (const auto* copy = std::get_if<Copy>(&old)) return copyRefusal(*copy, std::get<Copy>(fresh));
+  if (const auto* fill = std::get_if<Fill>(&old))
+    return fillRefusal(fill->description(), std::get<Fill>(fresh).description());
+  return nullptr;
+}
 
 Plan::Plan(const Graph& graph) {
   for (const auto& [handle, condition] : graph.conditions) conditions.push_back(condition);
@@ -138,32 +198,17 @@ TaskPtr Plan::submit(const Origin& origin, std::span<const TaskPtr> after) const
 
 CUgraphExecUpdateResultInfo Plan::update(Plan other) {
   CUgraphExecUpdateResultInfo difference = compare(*this, other);
-  if (difference.result) return difference;
-  for (size_t i = 0; i < steps.size(); ++i) {
-    other.steps[i].node = steps[i].node;
-    other.steps[i].enabled = steps[i].enabled;
-  }
-  *this = std::move(other);
+  if (!difference.result) takeParameters(*this, other);
   return difference;
 }
 
 GraphExec::GraphExec(Context* context, const Graph& graph, uint64_t flags)
-    : Object(context), flags(flags), plan(graph) {
-  for (size_t i = 0; i < plan.steps.size(); ++i) stepOfNode_[plan.steps[i].node] = i;
+    : Object(context), flags(flags), plan(graph), source(graph.id) {
+  forEachStep(plan, [&](Plan::Step& step) { stepOfNode_[step.node] = &step; });
 }
 
 TaskPtr GraphExec::launch(const Origin& origin, std::span<const TaskPtr> after) {
-  if (!(flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH)) {
-    forEachStep(plan, [](const Plan::Step& step) {
-      const auto* allocate = std::get_if<Allocate>(&step.operation);
-      requireValue(!allocate || !allocate->memory->live,
-                   "memory from the graph's last launch has not been freed");
-    });
-  }
-  forEachStep(plan, [](const Plan::Step& step) {
-    if (const auto* allocate = std::get_if<Allocate>(&step.operation)) allocate->memory->setLive(true);
-    if (const auto* free = std::get_if<Free>(&step.operation)) free->memory->setLive(false);
-  });
+  allocateAndFree(plan, flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH);
 
   // Launches of one graph never overlap.
   std::vector<TaskPtr> all(after.begin(), after.end());
@@ -174,7 +219,7 @@ TaskPtr GraphExec::launch(const Origin& origin, std::span<const TaskPtr> after) 
 Plan::Step& GraphExec::stepOf(CUgraphNode node) {
   auto found = stepOfNode_.find(resolve<Node>(node)->id);
   requireValue(found != stepOfNode_.end(), "the node was not in the graph when it was instantiated");
-  return plan.steps[found->second];
+  return *found->second;
 }
 
 }  // namespace heddle::cpu

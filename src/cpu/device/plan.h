@@ -23,13 +23,17 @@ struct Plan {
   // Returns a task that is done when all the steps are.
   TaskPtr submit(const Origin& origin, std::span<const TaskPtr> after) const;
 
-  // Takes the other plan's parameters, or changes nothing and says how the two differ.
+  // Takes the other plan's parameters, or changes nothing and says how the two differ. Steps stay where they
+  // are.
   CUgraphExecUpdateResultInfo update(Plan other);
 
   std::vector<Step> steps;
   std::vector<std::shared_ptr<Condition>> conditions;
   std::vector<std::shared_ptr<void>> resources;  // user objects, and memory that it frees
 };
+
+// Why an executable graph cannot run `fresh` in place of `old`, or null if it can. These are a GPU's limits.
+const char* updateRefusal(const Operation& old, const Operation& fresh);
 
 class GraphExec final : public Object {
  public:
@@ -40,13 +44,15 @@ class GraphExec final : public Object {
   GraphExec(Context* context, const Graph& graph, uint64_t flags);
 
   TaskPtr launch(const Origin& origin, std::span<const TaskPtr> after);
+  // The node may be in a child graph or a conditional's body.
   Plan::Step& stepOf(CUgraphNode node);
 
   const uint64_t flags;
   Plan plan;
+  uint64_t source;  // the id of the graph that it was last instantiated or updated from
 
  private:
-  std::unordered_map<uint64_t, size_t> stepOfNode_;
+  std::unordered_map<uint64_t, Plan::Step*> stepOfNode_;
   TaskPtr lastLaunch_;
 };
 
