@@ -30,6 +30,17 @@ void twoDevices() {
   cudaPointerAttributes attributes;
   OK(cudaPointerGetAttributes(&attributes, second));
   EXPECT_EQ(attributes.device, 1);
+
+  cudaKernel_t kernel;
+  cudaFuncAttributes here, there;
+  OK(cudaGetKernel(&kernel, addOwn));
+  OK(cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000, 1));
+  OK(cudaFuncGetAttributes(&here, addOwn));
+  OK(cudaSetDevice(1));
+  OK(cudaFuncGetAttributes(&there, addOwn));
+  EXPECT(here.maxDynamicSharedSizeBytes == 49152 && there.maxDynamicSharedSizeBytes == 60000);
+  OK(cudaDeviceGetP2PAttribute(&can, cudaDevP2PAttrAccessSupported, 0, 1));
+  EXPECT_EQ(can, 1);
 }
 
 void twoProcesses() {
