@@ -22,6 +22,7 @@ __global__ void firstLaneEndsEachRound(Counts* counts) {
   }
 }
 
+// Built by nvcc 13.0, this loses 31 lanes of the first warp on a Hopper GPU.
 __global__ void firstLaneLeadsIn(Counts* counts) {
   __shared__ int item;
   int mine;
