@@ -50,6 +50,89 @@ TEST_F(Driver, KeepsAStackOfContextsForEachThread) {
   EXPECT_EQ(seen, context);
 }
 
+TEST_F(Driver, TheOldPropertiesAreTheAttributes) {
+  CUdevprop old = READ(CUdevprop, cuDeviceGetProperties(&it, 0));
+  for (auto [value, attribute] :
+       {std::pair{old.maxThreadsPerBlock, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
+        {old.maxThreadsDim[2], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z},
+        {old.maxGridSize[0], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X},
+        {old.sharedMemPerBlock, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK},
+        {old.totalConstantMemory, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY},
+        {old.SIMDWidth, CU_DEVICE_ATTRIBUTE_WARP_SIZE},
+        {old.memPitch, CU_DEVICE_ATTRIBUTE_MAX_PITCH},
+        {old.regsPerBlock, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK},
+        {old.clockRate, CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
+        {old.textureAlign, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT}})
+    EXPECT_EQ(value, deviceAttribute(attribute)) << attribute;
+  FAILS(INVALID_DEVICE, cuDeviceGetProperties(&old, 99));
+  FAILS(INVALID_VALUE, cuDeviceGetProperties(nullptr, 0));
+}
+
+TEST_F(Driver, AContextKeepsItsFlags) {
+  auto flags = [] { return READ(unsigned, cuCtxGetFlags(&it)); };
+  EXPECT_EQ(flags(), 0u);
+  OK(cuCtxSetFlags(CU_CTX_SCHED_BLOCKING_SYNC));
+  EXPECT_EQ(flags(), CU_CTX_SCHED_BLOCKING_SYNC);
+  CUcontext second =
+      READ(CUcontext, cuCtxCreate(&it, CU_CTX_SCHED_YIELD | CU_CTX_MAP_HOST | CU_CTX_LMEM_RESIZE_TO_MAX, 0));
+  EXPECT_EQ(flags(), CU_CTX_SCHED_YIELD | CU_CTX_MAP_HOST | CU_CTX_LMEM_RESIZE_TO_MAX);
+  OK(cuCtxSetFlags(CU_CTX_SCHED_SPIN | CU_CTX_SYNC_MEMOPS));
+  EXPECT_EQ(flags(), CU_CTX_SCHED_SPIN | CU_CTX_SYNC_MEMOPS | CU_CTX_MAP_HOST);
+  OK(cuCtxDestroy(second));
+  EXPECT_EQ(flags(), CU_CTX_SCHED_BLOCKING_SYNC);
+  OK(cuCtxSetFlags(CU_CTX_MAP_HOST));
+  EXPECT_EQ(flags(), 0u);
+  FAILS(INVALID_VALUE, cuCtxSetFlags(CU_CTX_SCHED_SPIN | CU_CTX_SCHED_YIELD));
+  FAILS(INVALID_VALUE, cuCtxSetFlags(1 << 20));
+  FAILS(INVALID_VALUE, cuCtxGetFlags(nullptr));
+  EXPECT_EQ(READ(unsigned, cuCtxGetApiVersion(context, &it)), 3020u);
+  std::thread([&] {
+    unsigned value = 0;
+    FAILS(INVALID_CONTEXT, cuCtxGetFlags(&value));
+    FAILS(INVALID_CONTEXT, cuCtxSetFlags(0));
+    FAILS(INVALID_CONTEXT, cuCtxGetApiVersion(nullptr, &value));
+    OK(cuCtxGetApiVersion(context, &value));
+  }).join();
+}
+
+TEST_F(Driver, ThePrimaryContextHasTheDevicesFlags) {
+  int active = 1;
+  auto flags = [&] { return READ(unsigned, cuDevicePrimaryCtxGetState(0, &it, &active)); };
+  OK(cuDevicePrimaryCtxSetFlags(0, CU_CTX_SCHED_YIELD));
+  EXPECT_EQ(flags(), CU_CTX_SCHED_YIELD);
+  EXPECT_FALSE(active);
+  CUcontext primary = READ(CUcontext, cuDevicePrimaryCtxRetain(&it, 0));
+  OK(cuCtxPushCurrent(primary));
+  EXPECT_EQ(READ(unsigned, cuCtxGetFlags(&it)), CU_CTX_SCHED_YIELD | CU_CTX_MAP_HOST);
+  OK(cuCtxSetFlags(CU_CTX_SCHED_SPIN));
+  EXPECT_EQ(flags(), CU_CTX_SCHED_YIELD);
+  EXPECT_TRUE(active);
+  OK(cuDevicePrimaryCtxSetFlags(0, CU_CTX_SCHED_BLOCKING_SYNC));
+  EXPECT_EQ(READ(unsigned, cuCtxGetFlags(&it)), CU_CTX_SCHED_BLOCKING_SYNC | CU_CTX_MAP_HOST);
+  FAILS(INVALID_VALUE, cuDevicePrimaryCtxSetFlags(0, CU_CTX_MAP_HOST));
+  FAILS(INVALID_CONTEXT, cuCtxDestroy(primary));
+  OK(cuCtxPopCurrent(nullptr));
+  OK(cuDevicePrimaryCtxRelease(0));
+  FAILS(INVALID_CONTEXT, cuDevicePrimaryCtxRelease(0));
+  OK(cuDevicePrimaryCtxReset(0));
+  EXPECT_EQ(flags(), 0u);
+}
+
+TEST_F(Driver, TheLastDetachDestroysAContext) {
+  CUcontext second = READ(CUcontext, cuCtxCreate(&it, 0, 0)), seen = nullptr;
+  CUdeviceptr v = upload({4});
+  EXPECT_EQ(READ(CUcontext, cuCtxAttach(&it, 0)), second);
+  FAILS(INVALID_VALUE, cuCtxAttach(&seen, 1));
+  std::thread([&] { FAILS(INVALID_CONTEXT, cuCtxAttach(&seen, 0)); }).join();
+  FAILS(INVALID_CONTEXT, cuCtxDetach(context));
+  OK(cuCtxDetach(second));
+  EXPECT_EQ(READ(CUcontext, cuCtxGetCurrent(&it)), second);
+  EXPECT_EQ(download(v, 1), Ints{4});
+  OK(cuCtxDetach(second));
+  EXPECT_EQ(READ(CUcontext, cuCtxGetCurrent(&it)), context);
+  FAILS(INVALID_VALUE, cuMemFree(v));
+}
+
 TEST_F(Driver, ResettingThePrimaryContextFreesItsMemory) {
   CUcontext primary = nullptr;
   unsigned long long before = 0, after = 0;

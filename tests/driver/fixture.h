@@ -3,13 +3,23 @@
 #include <gtest/gtest.h>
 #include <heddle/driver/extensions.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <bit>
 #include <numeric>
 #include <thread>
 #include <vector>
 
 #define OK(...) EXPECT_EQ((__VA_ARGS__), CUDA_SUCCESS) << heddleTakeFailureReason(nullptr)
 #define FAILS(error, ...) EXPECT_EQ((__VA_ARGS__), CUDA_ERROR_##error)
+// What a call that must succeed writes to `it`.
+#define READ(Type, ...)                                              \
+  [&] {                                                              \
+    auto it = std::bit_cast<Type>(std::array<char, sizeof(Type)>{}); \
+    OK(__VA_ARGS__);                                                 \
+    return it;                                                       \
+  }()
 #define CPU_ONLY()                                     \
   if (heddleGetDeviceKind() != HEDDLE_DEVICE_KIND_CPU) \
   GTEST_SKIP() << "this is the CPU device's own behaviour"
@@ -101,6 +111,21 @@ class Driver : public testing::Test {
     CUevent event = nullptr;
     OK(cuEventCreate(&event, flags));
     return event;
+  }
+
+  static CUarray newArray(size_t width, size_t height = 0, size_t depth = 0, unsigned flags = 0) {
+    CUDA_ARRAY3D_DESCRIPTOR shape{width, height, depth, CU_AD_FORMAT_SIGNED_INT32, 1, flags};
+    return READ(CUarray, cuArray3DCreate(&it, &shape));
+  }
+
+  static int* pin(const Ints& values) {
+    auto* pinned = static_cast<int*>(READ(void*, cuMemAllocHost(&it, values.size() * 4)));
+    std::ranges::copy(values, pinned);
+    return pinned;
+  }
+
+  static int deviceAttribute(CUdevice_attribute attribute) {
+    return READ(int, cuDeviceGetAttribute(&it, attribute, 0));
   }
 
   CUcontext context = nullptr;

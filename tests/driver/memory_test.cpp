@@ -209,3 +209,139 @@ TEST_F(Driver, OneAllocationMapsAtTwoAddresses) {
   FAILS(INVALID_VALUE, cuMemcpyDtoH(&value, v, 4));
   OK(cuMemAddressFree(v, 2 * step));
 }
+
+TEST_F(Driver, AMappingLeadsBackToItsAllocation) {
+  CUmemAllocationProp properties{CU_MEM_ALLOCATION_TYPE_PINNED,
+                                 CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+                                 {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+  size_t step =
+      READ(size_t, cuMemGetAllocationGranularity(&it, &properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+  auto made = READ(CUmemGenericAllocationHandle, cuMemCreate(&it, step, &properties, 0)), retained = made;
+  CUdeviceptr v = READ(CUdeviceptr, cuMemAddressReserve(&it, 2 * step, 0, 0, 0));
+  unsigned long long flags = 0;
+  auto access = [&] { return READ(unsigned long long, cuMemGetAccess(&it, &properties.location, v + 8)); };
+  OK(cuMemMap(v, step, 0, made, 0));
+  EXPECT_EQ(access(), CU_MEM_ACCESS_FLAGS_PROT_NONE);
+  for (auto allowed : {CU_MEM_ACCESS_FLAGS_PROT_READ, CU_MEM_ACCESS_FLAGS_PROT_READWRITE}) {
+    CUmemAccessDesc grant{properties.location, allowed};
+    OK(cuMemSetAccess(v, step, &grant, 1));
+    EXPECT_EQ(access(), allowed);
+    EXPECT_EQ(READ(unsigned, cuPointerGetAttribute(&it, CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, v)), allowed);
+  }
+  EXPECT_EQ(READ(size_t, cuPointerGetAttribute(&it, CU_POINTER_ATTRIBUTE_RANGE_SIZE, v)), 2 * step);
+  EXPECT_EQ(READ(size_t, cuPointerGetAttribute(&it, CU_POINTER_ATTRIBUTE_MAPPING_SIZE, v)), step);
+  FAILS(INVALID_VALUE, cuMemGetAccess(&flags, &properties.location, v + step));
+  EXPECT_EQ(READ(unsigned long long, cuMemGetAccess(&it, &properties.location, upload({0}))),
+            CU_MEM_ACCESS_FLAGS_PROT_NONE);
+  FAILS(INVALID_VALUE, cuMemRetainAllocationHandle(&retained, pointerTo(v + step)));
+  FAILS(INVALID_VALUE, cuMemRetainAllocationHandle(&retained, pointerTo(upload({0}))));
+  unsigned on = 1;
+  FAILS(NOT_SUPPORTED, cuPointerSetAttribute(&on, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, v));
+  OK(cuMemsetD32(v, 6, 1));
+  OK(cuCtxSynchronize());
+  OK(cuMemRelease(made));
+  OK(cuMemRetainAllocationHandle(&retained, pointerTo(v + 100)));
+  EXPECT_EQ(retained, made);
+  OK(cuMemUnmap(v, step));
+  auto seen = READ(CUmemAllocationProp, cuMemGetAllocationPropertiesFromHandle(&it, retained));
+  EXPECT_EQ(std::tuple(seen.type, seen.requestedHandleTypes, seen.location.type),
+            std::tuple(properties.type, properties.requestedHandleTypes, properties.location.type));
+  FAILS(INVALID_VALUE, cuMemGetAllocationPropertiesFromHandle(&seen, 0));
+  CUmemAccessDesc grant{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READ};
+  OK(cuMemMap(v + step, step, 0, retained, 0));
+  OK(cuMemSetAccess(v + step, step, &grant, 1));
+  EXPECT_EQ(READ(CUdeviceptr, cuPointerGetAttribute(&it, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, v + step)),
+            v);
+  EXPECT_EQ(download(v + step, 1), Ints{6});
+  OK(cuMemUnmap(v + step, step));
+  OK(cuMemRelease(retained));
+  OK(cuMemAddressFree(v, 2 * step));
+}
+
+TEST_F(Driver, PointersKnowTheirAllocation) {
+  CUdeviceptr v = upload(iota(8)), other = upload({0}), pinned = addressOf(pin({0}));
+  CUdeviceptr managed = READ(CUdeviceptr, cuMemAllocManaged(&it, 4, CU_MEM_ATTACH_GLOBAL));
+  CUdeviceptr pooled = READ(CUdeviceptr, cuMemAllocAsync(&it, 4, stream));
+  // Each is at most as wide as this.
+  auto ask = [](CUdeviceptr pointer, std::vector<CUpointer_attribute> attributes) {
+    std::vector<uint64_t> values(attributes.size());
+    std::vector<void*> places;
+    for (uint64_t& value : values) places.push_back(&value);
+    OK(cuPointerGetAttributes(attributes.size(), attributes.data(), places.data(), pointer));
+    return values;
+  };
+  using Values = std::vector<uint64_t>;
+  auto describe = [&](CUdeviceptr pointer) {
+    return ask(pointer, {CU_POINTER_ATTRIBUTE_CONTEXT, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                         CU_POINTER_ATTRIBUTE_HOST_POINTER, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                         CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                         CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE,
+                         CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE});
+  };
+  uint64_t own = addressOf(context), pool = addressOf(READ(CUmemoryPool, cuDeviceGetMemPool(&it, 0)));
+  EXPECT_EQ(describe(v + 5), (Values{own, CU_MEMORYTYPE_DEVICE, 0, 0, v, 32, 0, 1, 0}));
+  EXPECT_EQ(describe(pinned), (Values{own, CU_MEMORYTYPE_HOST, pinned, 0, pinned, 4, 0, 0, 0}));
+  EXPECT_EQ(describe(managed), (Values{own, CU_MEMORYTYPE_DEVICE, managed, 1, managed, 4, 1, 0, 0}));
+  EXPECT_EQ(describe(pooled), (Values{0, CU_MEMORYTYPE_DEVICE, 0, 0, pooled, 4, 0, 0, pool}));
+  EXPECT_EQ(describe(addressOf(&own)), (Values{0, 0, addressOf(&own), 0, 0, 0, 0, 0, 0}));
+  EXPECT_NE(ask(v, {CU_POINTER_ATTRIBUTE_BUFFER_ID}), ask(other, {CU_POINTER_ATTRIBUTE_BUFFER_ID}));
+  OK(cuMemFreeAsync(pooled, stream));
+  OK(cuStreamSynchronize(stream));
+
+  for (unsigned on : {1, 0}) {
+    OK(cuPointerSetAttribute(&on, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, v + 4));
+    EXPECT_EQ(ask(v, {CU_POINTER_ATTRIBUTE_SYNC_MEMOPS}), Values{on});
+    EXPECT_EQ(ask(other, {CU_POINTER_ATTRIBUTE_SYNC_MEMOPS}), Values{0});
+  }
+  FAILS(INVALID_VALUE, cuPointerSetAttribute(&own, CU_POINTER_ATTRIBUTE_IS_MANAGED, v));
+  FAILS(INVALID_VALUE, cuPointerSetAttribute(&own, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, addressOf(&own)));
+}
+
+TEST_F(Driver, SynchronousMemoryMakesBlockingCallsWait) {
+  CUdeviceptr plain = upload({0}), marked = upload({0});
+  auto waits = [&](auto call) {
+    OK(cuLaunchHostFunc(
+        nullptr, [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }, nullptr));
+    OK(call());
+    return cuStreamQuery(nullptr) == CUDA_SUCCESS;
+  };
+  unsigned on = 1;
+  OK(cuPointerSetAttribute(&on, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, marked));
+  EXPECT_TRUE(waits([&] { return cuMemsetD32(marked, 1, 1); }));
+  EXPECT_TRUE(waits([&] { return cuMemcpyDtoD(marked, plain, 4); }));
+  EXPECT_TRUE(waits([&] { return cuMemcpyDtoD(plain, marked, 4); }));
+  OK(cuCtxSetFlags(CU_CTX_SYNC_MEMOPS));
+  EXPECT_TRUE(waits([&] { return cuMemsetD32(plain, 1, 1); }));
+  EXPECT_EQ(READ(unsigned, cuPointerGetAttribute(&it, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, plain)), 0u);
+}
+
+TEST_F(Driver, APoolKeepsMemoryUpToItsThreshold) {
+  CUmemPoolProps properties{.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                            .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+  CUmemoryPool pool = READ(CUmemoryPool, cuMemPoolCreate(&it, &properties));
+  CUmemoryPool usual = READ(CUmemoryPool, cuDeviceGetDefaultMemPool(&it, 0));
+  auto statistic = [&](CUmemPool_attribute attribute) {
+    return READ(cuuint64_t, cuMemPoolGetAttribute(pool, attribute, &it));
+  };
+  cuuint64_t all = UINT64_MAX, zero = 0;
+  OK(cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &all));
+  OK(cuDeviceSetMemPool(0, pool));
+  OK(cuMemFreeAsync(READ(CUdeviceptr, cuMemAllocAsync(&it, 1 << 20, stream)), stream));
+  OK(cuStreamSynchronize(stream));
+  OK(cuMemPoolTrimTo(pool, 1 << 20));
+  EXPECT_GE(statistic(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT), 1u << 20);
+  OK(cuMemPoolTrimTo(pool, 0));
+  EXPECT_EQ(statistic(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT), 0u);
+  FAILS(INVALID_VALUE, cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &all));
+  FAILS(INVALID_VALUE, cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &zero));
+  OK(cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &zero));
+  EXPECT_EQ(statistic(CU_MEMPOOL_ATTR_USED_MEM_HIGH), 0u);
+  CUmemAccessDesc none{properties.location, CU_MEM_ACCESS_FLAGS_PROT_NONE};
+  FAILS(INVALID_DEVICE, cuMemPoolSetAccess(pool, &none, 1));
+  EXPECT_EQ(READ(CUmemAccess_flags, cuMemPoolGetAccess(&it, pool, &none.location)),
+            CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  FAILS(INVALID_VALUE, cuMemPoolDestroy(usual));
+  FAILS(INVALID_VALUE, cuMemPoolTrimTo(nullptr, 0));
+  OK(cuMemPoolDestroy(pool));
+  EXPECT_EQ(READ(CUmemoryPool, cuDeviceGetMemPool(&it, 0)), usual);
+}

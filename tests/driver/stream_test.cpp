@@ -120,3 +120,58 @@ TEST_F(Driver, HostWorkKeepsStreamOrderAndReplays) {
   OK(cuGraphExecDestroy(exec));
   while (!arguments.released) std::this_thread::yield();
 }
+
+TEST_F(Driver, AStreamWaitsOnAllSixtyFourBits) {
+  constexpr uint64_t kHigh = uint64_t{1} << 40;
+  CUdeviceptr word = addressOf(pin({0, 0}));
+  std::atomic_ref seen(*static_cast<uint64_t*>(pointerTo(word)));
+  struct Case {
+    unsigned test;
+    uint64_t operand, holding, releasing;
+  };
+  for (auto [test, operand, holding, releasing] :
+       {Case{CU_STREAM_WAIT_VALUE_EQ, kHigh + 1, 1, kHigh + 1},
+        {CU_STREAM_WAIT_VALUE_GEQ, kHigh, 5, kHigh + 5},
+        {CU_STREAM_WAIT_VALUE_GEQ, ~uint64_t{1}, ~kHigh, 3},  // the comparison wraps around
+        {CU_STREAM_WAIT_VALUE_AND, kHigh, ~kHigh, kHigh},
+        {CU_STREAM_WAIT_VALUE_NOR, ~kHigh, kHigh, 0}}) {
+    seen = holding;
+    OK(cuStreamWaitValue64(side, word, operand, test));
+    OK(cuStreamWriteValue64(side, word, 3 * kHigh + 7, 0));
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    FAILS(NOT_READY, cuStreamQuery(side)) << test;
+    seen = releasing;
+    OK(cuStreamSynchronize(side));
+    EXPECT_EQ(seen, 3 * kHigh + 7);
+  }
+  CUdeviceptr v = upload(iota(4));
+  FAILS(INVALID_VALUE, cuStreamWriteValue64(side, v + 4, 0, 0));
+  FAILS(INVALID_VALUE, cuStreamWriteValue64(side, v, 0, 1 << 8));
+  FAILS(INVALID_VALUE, cuStreamWriteValue64(side, 0, 0, 0));
+  FAILS(INVALID_VALUE, cuStreamWaitValue64(side, v + 4, 0, CU_STREAM_WAIT_VALUE_GEQ));
+  FAILS(INVALID_VALUE, cuStreamWaitValue64(side, v, 0, 1 << 8));
+}
+
+TEST_F(Driver, StreamsDescribeThemselves) {
+  int greatest = READ(int, cuCtxGetStreamPriorityRange(nullptr, &it));
+  CUstream urgent = READ(CUstream, cuStreamCreateWithPriority(&it, CU_STREAM_NON_BLOCKING, -99));
+  EXPECT_EQ(READ(int, cuStreamGetPriority(urgent, &it)), greatest);
+  EXPECT_EQ(READ(CUcontext, cuStreamGetCtx(CU_STREAM_PER_THREAD, &it)), context);
+  EXPECT_EQ(READ(unsigned, cuStreamGetFlags(CU_STREAM_PER_THREAD, &it)), 0u);
+  EXPECT_EQ(READ(unsigned long long, cuStreamGetId(nullptr, &it)),
+            READ(unsigned long long, cuStreamGetId(CU_STREAM_LEGACY, &it)));
+  CUstreamAttrValue value{};
+  value.syncPolicy = CU_SYNC_POLICY_YIELD;
+  OK(cuStreamSetAttribute(urgent, CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, &value));
+  OK(cuStreamCopyAttributes(stream, urgent));
+  EXPECT_EQ(
+      READ(CUstreamAttrValue, cuStreamGetAttribute(stream, CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, &it))
+          .syncPolicy,
+      CU_SYNC_POLICY_YIELD);
+  EXPECT_EQ(READ(int, cuStreamGetPriority(stream, &it)), greatest);
+  EXPECT_EQ(READ(unsigned, cuStreamGetFlags(stream, &it)), 0u);
+  FAILS(INVALID_VALUE, cuStreamGetAttribute(stream, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, &value));
+  FAILS(INVALID_VALUE, cuStreamSetAttribute(stream, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &value));
+  value = {};
+  FAILS(INVALID_VALUE, cuStreamSetAttribute(stream, CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, &value));
+}

@@ -33,7 +33,6 @@ CUresult cuArray3DCreate_v2(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* descr
 CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR* descriptor, CUarray array) {
   return entry([&] {
     const CUDA_ARRAY3D_DESCRIPTOR& solid = resolve<Array>(array)->descriptor;
-    requireValue(solid.Depth == 0, "the array has three dimensions");
     at(descriptor) = {solid.Width, solid.Height, solid.Format, solid.NumChannels};
   });
 }

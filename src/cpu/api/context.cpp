@@ -21,6 +21,12 @@ void checkFlags(unsigned flags) {
                "the flags name more than one way of scheduling");
 }
 
+// A primary context always maps host memory.
+void setPrimaryFlags(Device& device, unsigned flags) {
+  device.primaryFlags = flags;
+  device.primary->flags = flags | CU_CTX_MAP_HOST;
+}
+
 bool isPrimary(const Context& context) { return Device::at(context.device).primary == &context; }
 
 // The handle of a destroyed context is refused from then on, though a primary one can be retained again.
@@ -52,6 +58,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   return entry([&] {
     Device& owner = Device::at(device);
     at(context) = handleOf(*owner.primary);
+    if (!owner.primary->active()) setPrimaryFlags(owner, owner.primaryFlags);
     owner.primary->activate();
     ++owner.primaryUsers;
   });
@@ -67,24 +74,26 @@ CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
 
 CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {
   return entry([&] {
-    Context& primary = *Device::at(device).primary;
-    primary.destroy();
-    primary.flags = 0;
+    Device& owner = Device::at(device);
+    owner.primary->destroy();
+    owner.primaryFlags = 0;
   });
 }
 
 CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned int flags) {
   return entry([&] {
     checkFlags(flags);
-    Device::at(device).primary->flags = flags;
+    requireValue(!(flags & CU_CTX_MAP_HOST),
+                 "a primary context always maps host memory, and takes no flag for it");
+    setPrimaryFlags(Device::at(device), flags);
   });
 }
 
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int* flags, int* active) {
   return entry([&] {
-    const Context& primary = *Device::at(device).primary;
-    at(flags) = primary.flags;
-    at(active) = primary.active();
+    const Device& owner = Device::at(device);
+    at(flags) = owner.primaryFlags;
+    at(active) = owner.primary->active();
   });
 }
 
@@ -182,7 +191,8 @@ CUresult cuCtxGetFlags(unsigned int* flags) {
 CUresult cuCtxSetFlags(unsigned int flags) {
   return entry([&] {
     checkFlags(flags);
-    Context::live().flags = flags;
+    Context& context = Context::live();
+    context.flags = (context.flags & CU_CTX_MAP_HOST) | (flags & ~CU_CTX_MAP_HOST);
   });
 }
 

@@ -10,7 +10,9 @@ using namespace heddle::cpu;
 namespace {
 
 using Memory = Copy::Side::Memory;
-enum class Call { Blocking, Async };
+// A batch may promise that a source stays as it is until its turn comes, or warn that it does not outlast the
+// call.
+enum class Call { Blocking, Async, LastingSource, FleetingSource };
 
 // Below this, work for an idle stream costs less to do than to queue.
 constexpr size_t kInlineBytes = 32 << 10;
@@ -23,18 +25,22 @@ bool performInline(Stream& stream, const Transfer& transfer) {
   return true;
 }
 
+bool hasSyncMemops(const Stream& stream) { return stream.context->flags & CU_CTX_SYNC_MEMOPS; }
+
 // The host may use pageable memory as soon as any call returns, and other memory after a blocking one.
 void queueCopy(const CUDA_MEMCPY3D& description, Call call, CUstream handle = nullptr) {
   auto stream = Stream::named(handle);
   Copy copy(description);
   Memory to = copy.to().memory, from = copy.from().memory;
-  bool waits =
-      to == Memory::Pageable || (call == Call::Blocking && (to == Memory::Host || from != Memory::Device));
+  bool synchronous = to != Memory::Device || from != Memory::Device || copy.to().syncMemops ||
+                     copy.from().syncMemops || hasSyncMemops(*stream);
+  bool waits = to == Memory::Pageable || (call == Call::Blocking && synchronous);
   if (call == Call::Blocking) stream->forbidCapture("a blocking copy");
   if (performInline(*stream, copy)) return waits ? flushKernelOutput() : void();
   if (stream->capture) return stream->enqueue(std::move(copy));
 
-  bool borrows = !waits && from == Memory::Pageable && (stream->idle() || !copy.stageSource());
+  bool fleeting = from == Memory::Pageable ? call != Call::LastingSource : call == Call::FleetingSource;
+  bool borrows = !waits && fleeting && (from != Memory::Pageable || stream->idle() || !copy.stageSource());
   stream->enqueue(std::move(copy));
   if (borrows) await(TaskPtr(stream->last()));
   if (waits || borrows) synchronizeWith(waits ? stream->last() : nullptr, *stream->context);
@@ -46,7 +52,8 @@ void queueFill(const CUDA_MEMSET_NODE_PARAMS& description, Call call, CUstream h
   if (call == Call::Blocking) stream->forbidCapture("a blocking fill");
   if (performInline(*stream, fill)) return;
   stream->enqueue(fill);
-  if (call == Call::Blocking && fill.visibleToHost()) synchronizeWith(stream->last(), *stream->context);
+  if (call == Call::Blocking && (fill.isSynchronous() || hasSyncMemops(*stream)))
+    synchronizeWith(stream->last(), *stream->context);
 }
 
 // One end of a copy in one dimension.
@@ -110,6 +117,24 @@ void copyBetweenPeers(const CUDA_MEMCPY3D& description, CUcontext to, CUcontext 
     if (context) Context::current(context).synchronize();
   queueCopy(description, Call::Blocking);
   Stream::named(nullptr)->synchronize();
+}
+
+// Each of a batch's attributes holds from its start to the next one's.
+std::vector<Call> callsOfBatch(size_t count, std::span<const CUmemcpyAttributes> attributes,
+                               std::span<const size_t> starts) {
+  requireValue(!starts.empty() && starts.front() == 0 && starts.back() < count &&
+                   std::ranges::adjacent_find(starts, std::greater_equal()) == starts.end(),
+               "the attributes' indices must rise from zero, and stay below the batch's size of {}", count);
+  std::vector<Call> calls;
+  for (size_t i = 0; i < starts.size(); ++i) {
+    CUmemcpySrcAccessOrder order = attributes[i].srcAccessOrder;
+    requireValue(order >= CU_MEMCPY_SRC_ACCESS_ORDER_STREAM && order <= CU_MEMCPY_SRC_ACCESS_ORDER_ANY,
+                 "{} is not a valid order of access", static_cast<int>(order));
+    calls.resize(
+        i + 1 < starts.size() ? starts[i + 1] : count,
+        order == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL ? Call::FleetingSource : Call::LastingSource);
+  }
+  return calls;
 }
 
 }  // namespace
@@ -215,13 +240,19 @@ CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER* copy, CUstream stream) {
   return entry([&] { queueCopy(describe(at(copy)), Call::Async, stream); });
 }
 
-// Copying one at a time meets whatever order of access the attributes ask for.
 CUresult cuMemcpyBatchAsync_v2(CUdeviceptr* to, CUdeviceptr* from, size_t* bytes, size_t count,
-                               CUmemcpyAttributes*, size_t*, size_t, CUstream stream) {
+                               CUmemcpyAttributes* attributes, size_t* attributeStarts, size_t attributeCount,
+                               CUstream stream) {
   return entry([&] {
-    for (size_t i = 0; i < count; ++i)
-      queueCopy(describe(unified((&at(to))[i]), unified((&at(from))[i]), (&at(bytes))[i]), Call::Async,
-                stream);
+    auto queue = Stream::named(stream);
+    requireValue(!queue->isLegacy(), "a batch cannot go in the legacy default stream");
+    require(!queue->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "a batch cannot be captured");
+    auto calls =
+        callsOfBatch(count, listAt(attributes, attributeCount), listAt(attributeStarts, attributeCount));
+    for (size_t i = 0; i < count; ++i) {
+      requireValue((&at(bytes))[i] > 0, "copy {} of the batch is empty", i);
+      queueCopy(describe(unified((&at(to))[i]), unified((&at(from))[i]), bytes[i]), calls[i], stream);
+    }
   });
 }
 

@@ -39,46 +39,16 @@ int getAttribute(const Function& function, CUfunction_attribute attribute) {
   }
 }
 
-void setAttribute(Function& function, CUfunction_attribute attribute, int value) {
-  auto between = [&](int least, int most) {
-    requireValue(value >= least && value <= most, "the attribute takes values from {} to {}, not {}", least,
-                 most, value);
-    return value;
-  };
-  auto clusterExtent = [&] {
-    require(function.info.requiredCluster.count() == 0, CUDA_ERROR_NOT_PERMITTED,
-            "the kernel's cluster size was fixed when it was compiled");
-    return between(0, limits::kNonPortableClusterBlocks);
-  };
-  switch (attribute) {
-    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
-      function.mostDynamicSharedBytes =
-          between(0, limits::multiprocessor().blockSharedBytes - function.info.staticSharedBytes);
-      return;
-    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: function.carveout = between(-1, 100); return;
-    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH: function.requiredCluster.x = clusterExtent(); return;
-    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT: function.requiredCluster.y = clusterExtent(); return;
-    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH: function.requiredCluster.z = clusterExtent(); return;
-    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
-      function.allowsLargeClusters = value != 0;
-      return;
-    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
-      function.clusterPolicy = between(0, CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING);
-      return;
-    default:
-      throw Failure(CUDA_ERROR_INVALID_VALUE, "function attribute {} cannot be set",
-                    static_cast<int>(attribute));
-  }
-}
-
-// A kernel's attributes are those of its function in the device's primary context, or in the current one if
-// that is on the device.
-Function& functionOn(CUdevice device, const Kernel& kernel) {
+// The kernel as it is on a device, without what has been set for any context's function. Any module of the
+// library will do.
+std::unique_ptr<Function> plainFunction(const Kernel& kernel, CUdevice device) {
   CUcontext current = nullptr;
   cuCtxGetCurrent(&current);
-  Context* context =
-      current && Context::bound().device == device ? &Context::bound() : Device::at(device).primary;
-  return kernel.functionIn(*context);
+  Context* primary = Device::at(device).primary;
+  auto function = std::make_unique<Function>(kernel.library.moduleIn(current ? Context::bound() : *primary),
+                                             kernel.index);
+  kernel.passAttributesTo(*function, device);
+  return function;
 }
 
 }  // namespace
@@ -88,7 +58,11 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-  return entry([&] { setAttribute(*Function::named(function), attribute, value); });
+  return entry([&] {
+    auto changed = Function::named(function);
+    changed->setAttribute(attribute, value);
+    changed->ownAttributes.insert(attribute);
+  });
 }
 
 // A CPU's caches cannot be divided, so this is only a preference, as it is on a GPU.
@@ -107,7 +81,10 @@ CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config) {
 }
 
 CUresult cuFuncGetModule(CUmodule* module, CUfunction function) {
-  return entry([&] { at(module) = handleOf(Function::named(function)->module); });
+  return entry([&] {
+    requireValue(function, "the function is null");
+    at(module) = handleOf(Function::named(function)->module);
+  });
 }
 
 CUresult cuFuncGetName(const char** name, CUfunction function) {
@@ -129,18 +106,18 @@ CUresult cuFuncLoad(CUfunction function) {
 }
 
 CUresult cuKernelGetAttribute(int* value, CUfunction_attribute attribute, CUkernel kernel, CUdevice device) {
-  return entry([&] { at(value) = getAttribute(functionOn(device, *resolve<Kernel>(kernel)), attribute); });
+  return entry(
+      [&] { at(value) = getAttribute(*plainFunction(*resolve<Kernel>(kernel), device), attribute); });
 }
 
 CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel, CUdevice device) {
   return entry([&] {
     auto changed = resolve<Kernel>(kernel);
-    setAttribute(functionOn(device, *changed), attribute, value);
-    if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
-      changed->mostDynamicSharedBytes[device] = value;
+    plainFunction(*changed, device)->setAttribute(attribute, value);  // throws if it cannot be set
+    changed->attributes[{device, attribute}] = value;
     for (auto [context, handle] : changed->library.modules)
       if (auto module = find<Module>(handle); module && context->device == device)
-        setAttribute(*module->functions[changed->index], attribute, value);
+        changed->passAttributesTo(*module->functions[changed->index], device);
   });
 }
 

@@ -60,11 +60,13 @@ Allocation& hostAllocationAt(void* pointer) {
   return *allocation;
 }
 
-// Memory that the device does not know has all its attributes zero, but for its ordinal.
+// Memory that the device does not know has all its attributes zero, but for its ordinal and its host pointer.
 void getAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointer, const Allocation* known) {
   static const Allocation& kUnknown = *new Allocation{.device = CU_DEVICE_INVALID, .accessible = false};
   const Allocation& allocation = known ? *known : kUnknown;
   bool onHost = allocation.onHost() || (allocation.pool && !allocation.pool->isOnDevice());
+  auto [rangeStart, rangeBytes] =
+      allocation.reservation.value_or(std::pair(allocation.start, allocation.bytes));
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
       return store(value, allocation.context ? handleOf(*allocation.context) : nullptr);
@@ -72,17 +74,19 @@ void getAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointe
       if (!known) return store<unsigned>(value, 0);
       return store<unsigned>(value, onHost ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return store(value, known ? pointer : 0);
-    case CU_POINTER_ATTRIBUTE_HOST_POINTER: return store(value, onHost || allocation.managed ? pointer : 0);
-    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: return store<unsigned>(value, allocation.syncMemops);
+    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+      return store(value, !known || onHost || allocation.managed ? pointer : 0);
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
+      return store<unsigned>(value, allocation.syncMemops || allocation.managed);
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
     case CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID: return store(value, allocation.id);
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: return store<unsigned>(value, allocation.managed);
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return store(value, allocation.device);
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
       return store<unsigned>(value, known && allocation.source == Source::Plain && !allocation.managed);
-    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: return store(value, rangeStart);
     case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR: return store(value, allocation.start);
-    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE: return store(value, rangeBytes);
     case CU_POINTER_ATTRIBUTE_MAPPING_SIZE: return store(value, allocation.bytes);
     case CU_POINTER_ATTRIBUTE_MAPPED: return store<unsigned>(value, known != nullptr);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
@@ -92,8 +96,9 @@ void getAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointe
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
     case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE: return store(value, 0u);
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
-      return store(
-          value, allocation.accessible ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE);
+      if (!allocation.accessible) return store(value, CU_MEM_ACCESS_FLAGS_PROT_NONE);
+      return store(value,
+                   allocation.readOnly ? CU_MEM_ACCESS_FLAGS_PROT_READ : CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return store(value, allocation.pool ? handleOf(*allocation.pool) : nullptr);
     case CU_POINTER_ATTRIBUTE_P2P_TOKENS: unsupported("peer-to-peer tokens");
@@ -262,6 +267,9 @@ CUresult cuPointerSetAttribute(const void* value, CUpointer_attribute attribute,
   return entry([&] {
     requireValue(attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, "pointer attribute {} cannot be set",
                  static_cast<int>(attribute));
-    allocationHolding(pointer, 1, "pointer").syncMemops = load<unsigned>(value) != 0;
+    Allocation& allocation = allocationHolding(pointer, 1, "pointer");
+    require(allocation.source != Source::Mapped, CUDA_ERROR_NOT_SUPPORTED,
+            "a mapping's attributes cannot be set");
+    allocation.syncMemops = load<unsigned>(value) != 0;
   });
 }

@@ -168,9 +168,9 @@ CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc* access, si
   return entry([&] {
     auto changed = resolve<Pool>(pool);
     for (const CUmemAccessDesc& grant : listAt(access, count)) {
-      requireValue(grant.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE ||
-                       Device::ordinalAt(grant.location) != Device::ordinalAt(changed->properties.location),
-                   "a pool's own device cannot lose access to it");
+      require(grant.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE ||
+                  Device::ordinalAt(grant.location) != Device::ordinalAt(changed->properties.location),
+              CUDA_ERROR_INVALID_DEVICE, "a pool's own device cannot lose access to it");
       changed->access[Device::ordinalAt(grant.location)] = grant.flags;
     }
   });

@@ -75,6 +75,7 @@ void addInput(LinkState& state, CUjitInputType type, const std::string& input) {
 
 void locate(const Module& module, const char* name, VariableInfo::Kind kind, CUdeviceptr* pointer,
             size_t* bytes) {
+  requireValue(pointer || bytes, "there is no place for the address or the size");
   const VariableInfo& variable = module.variable(&at(name), kind);
   setIfWanted(pointer, addressOf(module.data() + variable.offset));
   setIfWanted(bytes, variable.size);
@@ -110,7 +111,12 @@ CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int op
 }
 
 CUresult cuModuleUnload(CUmodule module) {
-  return entry([&] { resolve<Module>(module)->unload(); });
+  return entry([&] {
+    auto unloaded = resolve<Module>(module);
+    require(!unloaded->ofLibrary, CUDA_ERROR_NOT_PERMITTED,
+            "a library's module is unloaded with the library");
+    unloaded->unload();
+  });
 }
 
 CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) {
@@ -235,6 +241,7 @@ CUresult cuKernelGetLibrary(CUlibrary* library, CUkernel kernel) {
 
 CUresult cuKernelGetName(const char** name, CUkernel kernel) {
   return entry([&] {
+    requireValue(kernel, "the kernel is null");
     auto named = resolve<Kernel>(kernel);
     at(name) = named->library.program->kernels()[named->index].name.c_str();
   });

@@ -15,6 +15,16 @@ int clampPriority(int priority) {
   return std::clamp(priority, limits::kGreatestPriority, limits::kLeastPriority);
 }
 
+CUstreamAttrID ofStreams(CUstreamAttrID attribute) {
+  constexpr CUstreamAttrID kAll[] = {CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+                                     CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, CU_LAUNCH_ATTRIBUTE_PRIORITY,
+                                     CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP,
+                                     CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN};
+  requireValue(std::ranges::count(kAll, attribute), "{} is not an attribute of streams",
+               static_cast<int>(attribute));
+  return attribute;
+}
+
 void* wordAt(CUdeviceptr address, unsigned bytes) {
   allocationHolding(address, bytes, "address");
   requireValue(address % bytes == 0, "the address is not a multiple of {}", bytes);
@@ -125,7 +135,7 @@ CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext* context, CUgreenCtx* gree
 CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue* value) {
   return entry([&] {
     auto asked = Stream::named(stream);
-    at(value) = asked->attributes.get(attribute);
+    at(value) = asked->attributes.get(ofStreams(attribute));
     if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY) value->priority = asked->priority;
   });
 }
@@ -133,13 +143,21 @@ CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstrea
 CUresult cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute, const CUstreamAttrValue* value) {
   return entry([&] {
     auto changed = Stream::named(stream);
-    changed->attributes.set(attribute, at(value));
+    requireValue(attribute != CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY ||
+                     (at(value).syncPolicy >= CU_SYNC_POLICY_AUTO &&
+                      value->syncPolicy <= CU_SYNC_POLICY_BLOCKING_SYNC),
+                 "the synchronisation policy is not valid");
+    changed->attributes.set(ofStreams(attribute), at(value));
     if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY) changed->priority = clampPriority(value->priority);
   });
 }
 
 CUresult cuStreamCopyAttributes(CUstream to, CUstream from) {
-  return entry([&] { Stream::named(to)->attributes = Stream::named(from)->attributes; });
+  return entry([&] {
+    auto changed = Stream::named(to), model = Stream::named(from);
+    changed->attributes = model->attributes;
+    changed->priority = model->priority;
+  });
 }
 
 CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned int flags) {

@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "cpu/api/entry.h"
-#include "cpu/device/allocation.h"
 #include "cpu/device/array.h"
 #include "cpu/device/texture.h"
 
@@ -25,11 +24,14 @@ void bindResource(TextureReference& reference, const CUDA_RESOURCE_DESC& resourc
   reference.changed = true;
 }
 
-void bindArray(TextureReference& reference, CUarray handle) {
-  const CUDA_ARRAY3D_DESCRIPTOR& descriptor = resolve<Array>(handle)->descriptor;
-  bindResource(reference, {CU_RESOURCE_TYPE_ARRAY, {.array = {handle}}});
-  reference.format = descriptor.Format;
-  reference.channels = descriptor.NumChannels;
+// `array` is the resource, or a level of it.
+void bindArray(TextureReference& reference, const CUDA_RESOURCE_DESC& resource, const Array& array,
+               unsigned flags) {
+  requireFlags(flags, CU_TRSA_OVERRIDE_FORMAT);
+  bindResource(reference, resource);
+  if (flags == 0) return;
+  reference.format = array.descriptor.Format;
+  reference.channels = array.descriptor.NumChannels;
 }
 
 const auto& boundTo(const TextureReference& reference, CUresourcetype type) {
@@ -49,8 +51,9 @@ CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resou
                            const CUDA_TEXTURE_DESC* sampling, const CUDA_RESOURCE_VIEW_DESC* view) {
   return entry([&] {
     CUtexObject& result = at(texture);
-    requireValue(at(resource).resType != CU_RESOURCE_TYPE_LINEAR || resource->res.linear.devPtr % 16 == 0,
-                 "the texture's memory is not aligned");
+    requireValue(at(resource).resType != CU_RESOURCE_TYPE_LINEAR ||
+                     textureMisalignment(resource->res.linear.devPtr) == 0,
+                 "the texture's memory is not aligned to {} bytes", kAllocationAlignment);
     result = handleOf(*create<TextureObject>(&Context::current(), at(resource), at(sampling), view));
   });
 }
@@ -106,13 +109,17 @@ CUresult cuTexRefDestroy(CUtexref reference) {
   return entry([&] { removeHandle(named(reference)); });
 }
 
-CUresult cuTexRefSetArray(CUtexref reference, CUarray array, unsigned int) {
-  return entry([&] { bindArray(named(reference), array); });
+CUresult cuTexRefSetArray(CUtexref reference, CUarray array, unsigned int flags) {
+  return entry([&] {
+    bindArray(named(reference), {CU_RESOURCE_TYPE_ARRAY, {.array = {array}}}, *resolve<Array>(array), flags);
+  });
 }
 
-CUresult cuTexRefSetMipmappedArray(CUtexref reference, CUmipmappedArray array, unsigned int) {
-  return entry(
-      [&] { bindResource(named(reference), {CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, {.mipmap = {array}}}); });
+CUresult cuTexRefSetMipmappedArray(CUtexref reference, CUmipmappedArray array, unsigned int flags) {
+  return entry([&] {
+    bindArray(named(reference), {CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, {.mipmap = {array}}},
+              *resolve<MipmappedArray>(array)->levels[0], flags);
+  });
 }
 
 // As on a GPU, the texture starts at an aligned address, and the kernel adds the offset.
@@ -121,11 +128,10 @@ CUresult cuTexRefSetAddress_v2(size_t* offset, CUtexref reference, CUdeviceptr p
     TextureReference& bound = named(reference);
     size_t slack = 0;
     if (pointer == 0) {
-      bound.resource.reset();
+      bound.resource = {CU_RESOURCE_TYPE_LINEAR, {.linear = {0, bound.format, bound.channels}}};
       bound.changed = true;
     } else {
-      slack = std::min(pointer % kAllocationAlignment,
-                       pointer - allocationHolding(pointer, 1, "texture's memory").start);
+      slack = textureMisalignment(pointer);
       requireValue(offset || slack == 0,
                    "the texture's memory is not aligned, and there is no place for the offset");
       bindResource(bound, {CU_RESOURCE_TYPE_LINEAR,
@@ -198,7 +204,10 @@ CUresult cuTexRefSetBorderColor(CUtexref reference, float* color) {
 }
 
 CUresult cuTexRefSetFlags(CUtexref reference, unsigned int flags) {
-  return entry([&] { change(named(reference), named(reference).sampling.flags, flags); });
+  return entry([&] {
+    requireFlags(flags, CU_TRSF_SEAMLESS_CUBEMAP - 1);  // that and later ones are for objects
+    change(named(reference), named(reference).sampling.flags, flags);
+  });
 }
 
 CUresult cuTexRefGetArray(CUarray* array, CUtexref reference) {
@@ -265,8 +274,11 @@ CUresult cuTexRefGetFlags(unsigned int* flags, CUtexref reference) {
 CUresult cuSurfRefSetArray(CUsurfref reference, CUarray array, unsigned int flags) {
   return entry([&] {
     requireFlags(flags, 0);
+    auto written = resolve<Array>(array);
+    requireValue(written->descriptor.Flags & CUDA_ARRAY3D_SURFACE_LDST,
+                 "the array was not created with the flag for surfaces");
     named(reference).sampling.flags = CU_TRSF_READ_AS_INTEGER;
-    bindArray(named(reference), array);
+    bindArray(named(reference), {CU_RESOURCE_TYPE_ARRAY, {.array = {array}}}, *written, flags);
   });
 }
 

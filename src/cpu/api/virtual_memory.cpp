@@ -174,7 +174,8 @@ CUresult cuMemMap(CUdeviceptr pointer, size_t bytes, size_t offset, CUmemGeneric
                    .device = physical->properties.location.id,
                    .accessible = false,
                    .flags = physical->properties.requestedHandleTypes,
-                   .keeper = std::make_shared<Mapping>(Mapping{physical})});
+                   .keeper = std::make_shared<Mapping>(Mapping{physical}),
+                   .reservation = *std::prev(reservations().upper_bound(pointer))});
   });
 }
 
@@ -212,7 +213,13 @@ CUresult cuMemSetAccess(CUdeviceptr pointer, size_t bytes, const CUmemAccessDesc
 }
 
 CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location, CUdeviceptr pointer) {
-  return entry([&] { at(flags) = mappingOf(mappedAt(pointer)).access[Device::ordinalAt(at(location))]; });
+  return entry([&] {
+    CUdevice device = Device::ordinalAt(at(location));
+    const Allocation* allocation = findAllocation(pointer);
+    requireValue(allocation, "nothing is mapped at {:#x}", pointer);
+    at(flags) = allocation->source == Allocation::Source::Mapped ? mappingOf(*allocation).access[device]
+                                                                 : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+  });
 }
 
 CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* handle, void* pointer) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "cpu/device/arena.h"
 #include "cpu/device/object.h"
@@ -38,6 +39,8 @@ struct Allocation {
   std::shared_ptr<void> keeper;     // whatever else its source needs
   std::map<size_t, Advice> advice;  // each holds from its offset to the next
   std::string_view name;            // a variable's
+  // The start and size of the addresses that were reserved around a mapping.
+  std::optional<std::pair<CUdeviceptr, size_t>> reservation;
 
   bool onHost() const { return source == Source::Pinned || source == Source::Registered; }
   CUdeviceptr end() const { return start + bytes; }

@@ -34,6 +34,8 @@ TextureLevel layOut(const CUDA_ARRAY3D_DESCRIPTOR& d, size_t texelBytes) {
   requireValue(!(d.Flags & CUDA_ARRAY3D_CUBEMAP) ||
                    (d.Width == d.Height && (layered ? d.Depth % kFaces == 0 : d.Depth == kFaces)),
                "a cubemap has six square faces in each layer");
+  requireValue(!(d.Flags & CUDA_ARRAY3D_TEXTURE_GATHER) || (d.Height > 0 && d.Depth == 0),
+               "only an array of two dimensions can be gathered from");
   requireValue(withinLimits(d), "an array of {}x{}x{} is beyond the device's limits", d.Width, d.Height,
                d.Depth);
   TextureLevel level{nullptr, static_cast<uint32_t>(d.Width), std::max<uint32_t>(d.Height, 1),

@@ -29,6 +29,7 @@ struct Device {
   CUdevice ordinal;
   Context* primary;
   unsigned primaryUsers = 0;
+  unsigned primaryFlags = 0;  // which cuCtxSetFlags does not change
   std::shared_ptr<Pool> defaultPool, currentPool;
   uint64_t graphBytes = 0, mostGraphBytes = 0;
 };

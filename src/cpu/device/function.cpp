@@ -104,6 +104,35 @@ std::shared_ptr<Function> Function::named(CUfunction handle, Context* context) {
   return resolve<Function>(handle);
 }
 
+void Function::setAttribute(CUfunction_attribute attribute, int value) {
+  auto between = [&](int least, int most) {
+    requireValue(value >= least && value <= most, "the attribute takes values from {} to {}, not {}", least,
+                 most, value);
+    return value;
+  };
+  auto clusterExtent = [&] {
+    require(info.requiredCluster.count() == 0, CUDA_ERROR_NOT_PERMITTED,
+            "the kernel's cluster size was fixed when it was compiled");
+    return between(0, limits::kNonPortableClusterBlocks);
+  };
+  switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      mostDynamicSharedBytes = between(0, limits::multiprocessor().blockSharedBytes - info.staticSharedBytes);
+      return;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: carveout = between(-1, 100); return;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH: requiredCluster.x = clusterExtent(); return;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT: requiredCluster.y = clusterExtent(); return;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH: requiredCluster.z = clusterExtent(); return;
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED: allowsLargeClusters = value != 0; return;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+      clusterPolicy = between(0, CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING);
+      return;
+    default:
+      throw Failure(CUDA_ERROR_INVALID_VALUE, "function attribute {} cannot be set",
+                    static_cast<int>(attribute));
+  }
+}
+
 std::string Function::readableName() const {
   if (!info.name.starts_with("_Z")) return info.name;
   std::unique_ptr<char, decltype(&std::free)> name(

@@ -6,6 +6,12 @@ namespace heddle::cpu {
 
 Function& Kernel::functionIn(Context& context) const { return *library.moduleIn(context).functions[index]; }
 
+void Kernel::passAttributesTo(Function& function, CUdevice device) const {
+  for (const auto& [key, value] : attributes)
+    if (key.first == device && !function.ownAttributes.contains(key.second))
+      function.setAttribute(key.second, value);
+}
+
 Library::Library(std::shared_ptr<Program> loaded) : program(std::move(loaded)) {
   for (size_t i = 0; i < program->kernels().size(); ++i)
     kernelsByName_.emplace(program->kernels()[i].name, kernels.emplace_back(create<Kernel>(*this, i)).get());
@@ -29,10 +35,9 @@ Module& Library::moduleIn(Context& context) {
   if (auto module = find<Module>(handle)) return *module;
   auto module = Module::load(context, program);
   handle = handleOf(*module);
+  module->ofLibrary = true;
   for (const auto& kernel : kernels)
-    if (auto set = kernel->mostDynamicSharedBytes.find(context.device);
-        set != kernel->mostDynamicSharedBytes.end())
-      module->functions[kernel->index]->mostDynamicSharedBytes = set->second;
+    kernel->passAttributesTo(*module->functions[kernel->index], context.device);
   return *module;
 }
 

@@ -15,12 +15,12 @@ class Kernel final : public Object {
   Kernel(Library& library, size_t index) : library(library), index(index) {}
 
   Function& functionIn(Context& context) const;
+  void passAttributesTo(Function& function, CUdevice device) const;
 
   Library& library;
   const size_t index;
 
-  // Set for a device, and applied to its contexts' functions as they are loaded.
-  std::map<CUdevice, uint32_t> mostDynamicSharedBytes;
+  std::map<std::pair<CUdevice, CUfunction_attribute>, int> attributes;  // those that have been set
 };
 
 class Library final : public Object {

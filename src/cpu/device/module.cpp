@@ -83,6 +83,7 @@ const VariableInfo& Module::variable(std::string_view name, VariableInfo::Kind k
 TextureReference& Module::reference(std::string_view name, VariableInfo::Kind kind) {
   auto& reference = references_[variable(name, kind).offset];
   if (!reference) reference = create<TextureReference>(context);
+  require(findHandle(reference->id), CUDA_ERROR_NOT_FOUND, "the reference `{}` has been destroyed", name);
   return *reference;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "cpu/device/arena.h"
@@ -43,6 +44,9 @@ class Function final : public Object {
   // Takes a library's kernel too, which stands for its function in `context`, or else in the current one.
   static std::shared_ptr<Function> named(CUfunction handle, Context* context = nullptr);
 
+  // Throws if the attribute cannot have that value.
+  void setAttribute(CUfunction_attribute attribute, int value);
+
   std::string readableName() const;
   unsigned mostThreads() const;
   unsigned registers() const;
@@ -63,6 +67,7 @@ class Function final : public Object {
   Dim3 requiredCluster;
   bool allowsLargeClusters = false;
   int carveout = -1, clusterPolicy = 0;
+  std::set<CUfunction_attribute> ownAttributes;  // those that its kernel's no longer change
   PendingLaunch pending;
 
  private:
@@ -95,6 +100,7 @@ class Module final : public Object, public std::enable_shared_from_this<Module> 
   const std::shared_ptr<Program> program;
   std::byte* data() const { return data_; }
   std::vector<std::unique_ptr<Function>> functions;
+  bool ofLibrary = false;
 
  private:
   Buffer buffer_;

@@ -38,7 +38,8 @@ TexelFormat bindPitched(Texture& texture, const decltype(CUDA_RESOURCE_DESC::res
                width * format.bytes(), pitch);
   requireValue(pitch <= limits::kTexturePitch, "a texture's pitch is at most {} bytes, not {}",
                limits::kTexturePitch, pitch);
-  allocationHolding(pitched.devPtr, 1, "texture's memory");
+  requireValue(textureMisalignment(pitched.devPtr) == 0, "the texture's memory is not aligned to {} bytes",
+               kAllocationAlignment);
   texture.levels[texture.levelCount++] = {
       bytesAt(pitched.devPtr), static_cast<uint32_t>(width), static_cast<uint32_t>(height), 1, pitch,
       pitch * height};
@@ -46,7 +47,7 @@ TexelFormat bindPitched(Texture& texture, const decltype(CUDA_RESOURCE_DESC::res
 }
 
 TexelFormat viewedFormat(CUresourceViewFormat viewed, const TexelFormat& stored) {
-  if (viewed == CU_RES_VIEW_FORMAT_NONE) return stored;
+  requireValue(viewed != CU_RES_VIEW_FORMAT_NONE, "the view has no format");
   if (viewed > CU_RES_VIEW_FORMAT_FLOAT_4X32) unsupported("block-compressed views");
   // Each kind comes with 1, 2 and 4 channels.
   constexpr CUarray_format kKinds[] = {CU_AD_FORMAT_UNSIGNED_INT8,  CU_AD_FORMAT_SIGNED_INT8,
@@ -64,6 +65,10 @@ TexelFormat bindArrays(Texture& texture, const std::vector<std::shared_ptr<Array
                        const CUDA_RESOURCE_VIEW_DESC* view) {
   size_t first = view ? view->firstMipmapLevel : 0, last = view ? view->lastMipmapLevel : arrays.size() - 1;
   requireValue(first <= last && last < arrays.size(), "the view's levels are not the array's");
+  const CUDA_ARRAY3D_DESCRIPTOR& whole = arrays[0]->descriptor;
+  requireValue(
+      !view || (view->width == whole.Width && view->height == whole.Height && view->depth == whole.Depth),
+      "the view does not have the array's extent of {}x{}x{}", whole.Width, whole.Height, whole.Depth);
   for (size_t i = first; i <= last; ++i) {
     TextureLevel level = arrays[i]->level();
     if (unsigned flags = arrays[i]->descriptor.Flags; view && flags & CUDA_ARRAY3D_LAYERED) {
@@ -111,8 +116,14 @@ void setSampling(Texture& texture, const TexelFormat& format, const CUDA_TEXTURE
 
 }  // namespace
 
+size_t textureMisalignment(CUdeviceptr pointer) {
+  return std::min(pointer % kAllocationAlignment,
+                  pointer - allocationHolding(pointer, 1, "texture's memory").start);
+}
+
 TextureBinding::TextureBinding(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC& sampling,
                                const CUDA_RESOURCE_VIEW_DESC* view) {
+  requireValue(resource.flags == 0, "the resource's flags are not zero");
   switch (resource.resType) {
     case CU_RESOURCE_TYPE_LINEAR:
       setSampling(texture, bindLinear(texture, resource.res.linear), sampling);
@@ -145,6 +156,7 @@ const Texture& TextureReference::publish() {
   published_ = {};
   if (!resource) return published_.texture;
   if (resource->resType == CU_RESOURCE_TYPE_LINEAR) {
+    if (resource->res.linear.devPtr == 0) return published_.texture;
     resource->res.linear.format = format;
     resource->res.linear.numChannels = channels;
   }

@@ -11,6 +11,9 @@ namespace heddle::cpu {
 
 class Array;
 
+// How far the pointer is past an address at which a texture may start.
+size_t textureMisalignment(CUdeviceptr pointer);
+
 struct TextureBinding {
   TextureBinding() = default;
   // Throws if the descriptions are not valid.

@@ -52,6 +52,7 @@ size_t multiplyAdd(size_t a, size_t b, size_t c) {
 bool fits(size_t offset, size_t length, size_t whole) { return offset <= whole && length <= whole - offset; }
 
 Copy::Side locateInArray(const Place& place, const Extent& extent) {
+  requireValue(place.array, "the {} array is null", place.role);
   auto array = resolve<Array>(place.array);
   const TextureLevel& level = array->level();
   requireValue(fits(place.x, extent.rowBytes, level.rowBytes) && fits(place.y, extent.rows, level.height) &&
@@ -93,6 +94,7 @@ Copy::Side locate(const Place& place, const Extent& extent) {
   const Allocation& allocation =
       allocationHolding(base ? start : 0, span, place.role, place.role == kDestination);
   side.keeper = allocation.buffer;
+  side.syncMemops = allocation.syncMemops;
   side.memory =
       allocation.onHost() || allocation.managed ? Copy::Side::Memory::Host : Copy::Side::Memory::Device;
   return side;
@@ -185,7 +187,7 @@ Fill::Fill(const CUDA_MEMSET_NODE_PARAMS& description) : description_(descriptio
   const Allocation& allocation =
       allocationHolding(to, multiplyAdd(height - 1, pitch, extent_.rowBytes), kDestination, true);
   keeper_ = allocation.buffer;
-  visibleToHost_ = allocation.onHost() || allocation.managed;
+  isSynchronous_ = allocation.onHost() || allocation.managed || allocation.syncMemops;
 }
 
 void Fill::perform(size_t part) const {

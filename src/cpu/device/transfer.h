@@ -29,6 +29,7 @@ class Copy {
     std::byte* start = nullptr;
     size_t rowPitch = 0, slicePitch = 0;
     std::shared_ptr<void> keeper;
+    bool syncMemops = false;
   };
 
   // Throws if either side is out of bounds.
@@ -57,7 +58,8 @@ class Fill {
   explicit Fill(const CUDA_MEMSET_NODE_PARAMS& description);
 
   const CUDA_MEMSET_NODE_PARAMS& description() const { return description_; }
-  bool visibleToHost() const { return visibleToHost_; }
+  // Whether the blocking calls return only once it is done.
+  bool isSynchronous() const { return isSynchronous_; }
   const Extent& extent() const { return extent_; }
   size_t bytes() const { return extent_.bytes(); }
   size_t parts() const { return extent_.parts(); }
@@ -66,7 +68,7 @@ class Fill {
  private:
   CUDA_MEMSET_NODE_PARAMS description_;
   Extent extent_;
-  bool visibleToHost_ = false;
+  bool isSynchronous_ = false;
   std::shared_ptr<void> keeper_;
 };
 
