@@ -76,18 +76,23 @@ CallInst* asCollective(Instruction& instruction) {
 }
 
 // for (...) if (myTurn) x = shfl(...);   Lanes that pass a collective by may yet meet it, in a later round or
-// under a later condition. `apart` is what only some lanes run, after a branch that divides their warp.
-void findLateCollectives(const ControlFlow& flow, const Shapes& shapes, Blocks apart,
+// under a later condition. `apart` is what only some lanes run, once `branch` has divided their warp.
+void findLateCollectives(const ControlFlow& flow, const Shapes& shapes, BasicBlock* branch, Blocks apart,
                          ArrayRef<CallInst*> collectives, DenseSet<CallInst*>& found) {
   SmallVector<CallInst*> passed = callsIn(collectives, apart);
   // The active mask names no lane that is elsewhere.
   erase_if(passed, [](CallInst* call) { return markerOf(call->getArgOperand(0)) == Marker::ActiveMask; });
   if (passed.empty()) return;
-  SmallVector<Instruction*> joins;
+  // Where lanes wait for the rest: at the end of what is run apart, and outside a loop that others go on
+  // with.
+  SmallVector<Instruction*> waits;
+  Loop* loop = flow.loops.getLoopFor(branch);
   for (BasicBlock* block : flow.order())
     for (BasicBlock* next : successors(block))
-      if (apart.contains(block) && !apart.contains(next)) joins.push_back(&next->front());
-  forEachUntilBarrier(joins, [&](Instruction& instruction) {
+      if (apart.contains(block) &&
+          (!apart.contains(next) || (loop && loop->contains(block) && !loop->contains(next))))
+        waits.push_back(&next->front());
+  forEachUntilBarrier(waits, [&](Instruction& instruction) {
     BasicBlock* block = instruction.getParent();
     if (instruction.isTerminator() && shapes.branch(block) == Differs::BetweenLanes)
       apart.insert_range(flow.blocksRunApart(block));
@@ -136,7 +141,7 @@ Synchronization analyzeSynchronization(Function& kernel, const ControlFlow& flow
     findOppositeCollectives(flow, block, collectives, result.waiting);
     Blocks apart = runApart(flow, block, beforeEither);
     scattering.insert_range(callsIn(suspensions, apart));
-    findLateCollectives(flow, shapes, std::move(apart), collectives, result.waiting);
+    findLateCollectives(flow, shapes, block, std::move(apart), collectives, result.waiting);
   }
   scattering.insert_range(result.waiting);
   result.isRegular = result.isRegular && result.waiting.empty() && !copiesTooMuch(kernel, suspensions);

@@ -70,6 +70,18 @@ __global__ void meetAcrossLoops(Counts* counts, int votes) {
   atomicAdd(&counts->sum, total);
 }
 
+// One lane leaves the inner loop after each vote, and all leave both loops at once.
+__global__ void meetAfterDetours(Counts* counts, int votes) {
+  int total = 0;
+  while (true) {
+    atomicAdd(&counts->next, 1);
+    do {
+      total += __popc(__ballot_sync(kAll, true));
+      if (--votes == 0) return void(atomicAdd(&counts->sum, total));
+    } while (threadIdx.x != 0);
+  }
+}
+
 __global__ void meetAcrossConditions(Counts* counts, int odd, int even) {
   int value = threadIdx.x;
   if (threadIdx.x % 2 == odd) value += __shfl_xor_sync(kAll, value, 1);
@@ -92,5 +104,6 @@ int main() {
   show("first lane leads in and out", firstLaneLeadsInAndOut);
   show("across rounds", meetAcrossRounds, 4);
   show("across loops", meetAcrossLoops, 6);
+  show("after detours", meetAfterDetours, 3);
   show("across conditions", meetAcrossConditions, 1, 0);
 }
