@@ -322,3 +322,8 @@ def test_a_warp_goes_round_a_loop_together(ptx):
     text = ptx(source=source)
     branches = re.finditer(r"bra\S*\s+(\S+);", text)
     assert len({branch[1] for branch in branches if text.index(f"{branch[1]}:") < branch.start()}) == 1
+
+
+def test_a_dim3_takes_the_line_that_uses_it(ptx):
+    source = "__global__ void k(uint3* p, int x) { *p = dim3(p[1]); p[2] = dim3(x); }"
+    assert "vector_types.h" not in ptx(source=source)

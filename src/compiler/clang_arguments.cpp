@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "compiler/host_tools.h"
-#include "compiler/reconvergence.h"
 #include "support/format.h"
 #include "support/hash.h"
 #include "support/toolkit.h"
@@ -115,7 +114,6 @@ void addDeviceFlags(const Options& options, Target target, ClangArguments& argum
 
   // Twice LLVM's limit, which unrolls an inner loop about as far as nvcc does.
   append(arguments.source, {"-mllvm", "-unroll-partial-threshold=150"});
-  for (const char* flag : kReconvergenceFlags) append(arguments.source, {"-mllvm", flag});
   // Keeps __builtin_sinf and the like, which <cmath> uses, as calls that the device library defines.
   arguments.prelude.push_back("-fmath-errno");
   if (options.fastMath) append(arguments.prelude, {"-D__USE_FAST_MATH__", "-fgpu-approx-transcendentals"});

@@ -174,6 +174,7 @@ void prepareDeviceModule(llvm::Module& module, const Options& options) {
     if (variable.getSection() == llvm::StringRef(kManagedSection)) markManaged(module, variable);
   applyClusterDimensions(module);
   definePureVirtualTrap(module);
+  settleConvergence(module);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     if (isKernel(function)) {

@@ -17,6 +17,7 @@
 #include "compiler/dynamic_shared.h"
 #include "compiler/messages.h"
 #include "compiler/prelude.h"
+#include "compiler/reconvergence.h"
 #include "compiler/unroll_arrays.h"
 #include "support/error.h"
 
@@ -94,7 +95,10 @@ void allowDeprecatedInSystemHeaders(clang::CompilerInstance& compiler) {
 
 void installHooks(const Pass& pass, clang::CodeGenOptions& options) {
   options.PassBuilderCallbacks.emplace_back([&pass](llvm::PassBuilder& builder) {
-    if (pass.target) unrollLoopsOverArrays(builder);
+    if (pass.target) {
+      unrollLoopsOverArrays(builder);
+      keepShapeOfConvergentFunctions(builder);
+    }
     builder.registerPipelineStartEPCallback([&](llvm::ModulePassManager& passes, auto...) {
       passes.addPass(ModuleHook(pass.beforeOptimization));
     });

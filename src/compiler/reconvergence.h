@@ -12,17 +12,20 @@
 // miscounts at the barrier. Both LLVM and a GPU's driver would do it.
 #pragma once
 
-#include <array>
-
 namespace llvm {
 class Function;
-}
+class Module;
+class PassBuilder;
+}  // namespace llvm
 
 namespace heddle::compiler {
 
-// For LLVM: no jump threading, and no merging of a loop's last `if` with the one before the loop.
-constexpr std::array kReconvergenceFlags = {"-simplifycfg-max-small-block-size=-1",
-                                            "-simplifycfg-sink-common=false"};
+// clang calls every function convergent, and LLVM finds out which are only after its first simplifications.
+void settleConvergence(llvm::Module& module);
+
+// For LLVM: in functions that synchronise, no jump threading, and no merging of a loop's last `if` with the
+// one before the loop.
+void keepShapeOfConvergentFunctions(llvm::PassBuilder& builder);
 
 // For the driver, which threads jumps only through empty blocks: puts an instruction that does nothing at the
 // head of each such loop. The function has been optimised.
