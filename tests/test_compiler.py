@@ -325,5 +325,5 @@ def test_a_warp_goes_round_a_loop_together(ptx):
 
 
 def test_a_dim3_takes_the_line_that_uses_it(ptx):
-    source = "__global__ void k(uint3* p, int x) { *p = dim3(p[1]); p[2] = dim3(x); }"
+    source = "__global__ void k(dim3* p, uint3* q) { new (p) dim3(*q); q[1] = p[1]; }"
     assert "vector_types.h" not in ptx(source=source)
