@@ -6,11 +6,10 @@
 
 #include "cpu/device/allocation.h"
 #include "cpu/device/array.h"
+#include "support/rounding.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
-
-#include "support/rounding.h"
 #endif
 
 namespace heddle::cpu {
