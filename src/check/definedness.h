@@ -38,7 +38,7 @@ struct UndefinedSource {
   std::string kernel, who, memory;
   Place allocated;
   CallSite launched;
-  bool shared = false;
+  bool shared = false, managed = false;
   bool scalar = false;         // not a piece of a structure, whose padding is never written
   bool partlyDefined = false;  // of a global buffer, whose unused part a program may well copy
 };

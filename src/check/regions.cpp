@@ -1,10 +1,13 @@
 #include "check/regions.h"
 
 #include <llvm/Demangle/Demangle.h>
+#include <sys/mman.h>
 
 #include <utility>
 
 #include "support/format.h"
+#include "support/page_map.h"
+#include "support/rounding.h"
 
 namespace heddle::check {
 namespace {
@@ -17,6 +20,14 @@ uint64_t reachOf(const Region& region) {
   if (region.kind == Registered || region.kind == Arguments) return 0;
   if (region.kind == Mapped && !region.ownsPages) return 4096;
   return uint64_t{24} << 30;
+}
+
+// Readies a managed buffer for defineTouchedPages, if that can work. Huge pages come by chance, and would
+// make the findings vary.
+bool trackTouchedPages(const Region& region) {
+  if (!region.managed || region.kind != Region::Kind::Device || !region.ownsPages) return false;
+  madvise(reinterpret_cast<void*>(region.start), region.bytes, MADV_NOHUGEPAGE);
+  return PageMap::isAvailable();
 }
 
 }  // namespace
@@ -61,6 +72,16 @@ void Region::clearShadow() {
   if (std::exchange(shadow, {}).writes) prepareShadow();
 }
 
+void Region::defineTouchedPages(uint64_t offset, uint64_t size) {
+  if (!managed || defined.surely(offset, size)) return;
+  // Asking costs much the same for many pages as for one.
+  const uint64_t page = PageMap::pageBytes(), batch = 64 * page;
+  uint64_t first = offset / batch * batch, end = std::min(bytes, roundUp(offset + size, batch));
+  PageMap pages(start + first, start + end);
+  for (uint64_t at = first; at < end; at += page)
+    if (pages.anyUsed(start + at, 1)) defined.define(at, std::min(page, end - at));
+}
+
 RegionPtr Regions::add(const cpu::ObservedMemory& memory, Place where) {
   auto region = std::make_shared<Region>(memory.start, memory.bytes);
   region->kind = memory.kind;
@@ -69,7 +90,7 @@ RegionPtr Regions::add(const cpu::ObservedMemory& memory, Place where) {
   region->name = memory.name;
   region->allocatedAt = std::move(where);
   // The host's own writes cannot be seen.
-  if (!region->isOnlyForDevice() && memory.kind != Region::Kind::Heap)
+  if (!region->isOnlyForDevice() && memory.kind != Region::Kind::Heap && !trackTouchedPages(*region))
     region->defined.define(0, memory.bytes);
 
   auto first = regions_.lower_bound(memory.start);

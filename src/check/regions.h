@@ -55,6 +55,9 @@ struct Region {
   void mentionIn(Report& report) const;
   void prepareShadow();
   void clearShadow();
+  // The host's writes to managed memory cannot be seen, so a page counts as written once anything has touched
+  // it. Call this before asking what is defined in a range.
+  void defineTouchedPages(uint64_t offset, uint64_t size);
 
   uint64_t start, bytes;
   cpu::MemorySpace space = cpu::MemorySpace::Global;

@@ -64,6 +64,8 @@ bool isWhollyUndefined(const Region& region, const Range& range) {
   return !anyRow(range, [&](uint64_t row) { return region.defined.any(row - region.start, range.rowBytes); });
 }
 
+const char* allocatorOf(bool managed) { return managed ? "cudaMallocManaged" : "cudaMalloc"; }
+
 void reportUnwritten(State& state, const Task& task, const Region& region) {
   Report* report = state.reports.add({Kind::Uninitialized, task.site.key()});
   if (!report) return;
@@ -72,7 +74,8 @@ void reportUnwritten(State& state, const Task& task, const Region& region) {
   report->place = task.site;
   region.mentionIn(*report);
   report->help =
-      "cudaMalloc does not clear memory; check that the copy or kernel that should fill it comes first";
+      format("{} does not clear memory; check that the copy or kernel that should fill it comes first",
+             allocatorOf(region.managed));
 }
 
 // Undefined bytes may be copied, so long as nothing is made of them.
@@ -94,6 +97,9 @@ void copyDefinedness(Region& to, const Range& toRange, const Region& from, const
 }
 
 void updateDefinedness(State& state, const Task& task, const std::vector<RegionPtr>& regions) {
+  for (size_t i = 0; i < regions.size(); ++i)
+    if (const Range& range = task.ranges[i]; regions[i] && !range.written)
+      regions[i]->defineTouchedPages(range.start - regions[i]->start, endOf(range) - range.start);
   if (task.kind == Task::Kind::Copy && regions[1]) {
     if (regions[0] && regions[0]->isOnlyForDevice())
       return copyDefinedness(*regions[0], task.ranges[0], *regions[1], task.ranges[1]);
@@ -197,7 +203,8 @@ Report* reportUndefinedCopy(State& state, const UndefinedSource& source, const c
   report->launched = source.launched;
   report->help = source.shared
                      ? "shared memory starts with any values: write it, then call __syncthreads()"
-                     : "cudaMalloc does not clear memory: copy to all of it first, or use cudaMemset";
+                     : format("{} does not clear memory: copy to all of it first, or use cudaMemset",
+                              allocatorOf(source.managed));
   return report;
 }
 

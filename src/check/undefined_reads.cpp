@@ -15,6 +15,7 @@ std::shared_ptr<const UndefinedSource> UndefinedReads::describe(const RegionAcce
       .allocated = region.allocatedAt,
       .launched = launch_.task.site,
       .shared = part.isShared(),
+      .managed = region.managed,
       .scalar = !part.access.site.use.aggregate && !launch_.siteOf(part.access.site).inLibrary,
       .partlyDefined = !part.isShared() && region.defined.everDefined()});
 }
@@ -38,6 +39,7 @@ void UndefinedReads::readLane(const RegionAccess& part, unsigned lane) {
   const cpu::ProbeSite& site = part.access.site;
   Definedness& defined = part.region.defined;
   const uint64_t offset = part.offset(lane);
+  part.region.defineTouchedPages(offset, part.bytes);
   uint32_t computed = site.use.computed;
   // An exchange whose result is dropped is just a store.
   if (site.kind == cpu::ProbeSite::Kind::Atomic && !site.instruction->has("exch")) computed = ~0u;

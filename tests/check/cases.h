@@ -53,6 +53,17 @@ struct Buffer {
   T* data;
 };
 
+template <class T>
+struct Managed {
+  explicit Managed(size_t count) { cudaMallocManaged(&data, count * sizeof(T)); }
+  Managed(const Managed&) = delete;
+  ~Managed() { cudaFree(data); }
+
+  operator T*() const { return data; }
+
+  T* data;
+};
+
 struct Stream {
   explicit Stream(unsigned flags = cudaStreamDefault) { cudaStreamCreateWithFlags(&handle, flags); }
   ~Stream() { cudaStreamDestroy(handle); }

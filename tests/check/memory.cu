@@ -192,6 +192,49 @@ __global__ void accumulate(int* total) {
 }
 CASE(total_not_cleared) { accumulate<<<2, 32>>>(Buffer<int>(1, bug ? kUnwritten : kZeros)); }
 
+__global__ void countInto(int* bins) {
+  atomicAdd(&bins[threadIdx.x % 8], 1);  // BUG: uninitialized
+}
+CASE(managed_not_cleared) {
+  Managed<int> bins(8);
+  if (!bug) memset(bins, 0, 8 * sizeof(int));
+  countInto<<<2, 32>>>(bins);
+}
+
+__global__ void doubled(const int* in, int* out) {
+  out[INDEX] = 2 * in[INDEX];  // BUG: uninitialized
+}
+CASE(managed_filled_in_part) {
+  constexpr int kCount = 1 << 20;
+  Managed<int> in(kCount), out(kCount);
+  memset(in, 0, bug ? kCount : kCount * sizeof(int));
+  doubled<<<kCount / 256, 256>>>(in, out);
+}
+
+__global__ void negate(int* data) {
+  data[INDEX] = -data[INDEX];  // BUG: uninitialized
+}
+CASE(managed_copied_unwritten) {
+  Managed<int> from(64);
+  Buffer<int> to(64, kUnwritten);
+  if (!bug) memset(from, 0, 64 * sizeof(int));
+  cudaMemcpy(to, from, 64 * sizeof(int), cudaMemcpyDefault);
+  negate<<<1, 64>>>(to);
+}
+
+CASE(managed_written_by_each_side_in_turn) {
+  constexpr int kPart = 4096;
+  Managed<int> data(4 * kPart);
+  fill<<<kPart / 256, 256>>>(data, kPart, 0);
+  cudaMemset(data + kPart, 0, kPart * sizeof(int));
+  cudaDeviceSynchronize();
+  memset(data + 2 * kPart, 0, kPart * sizeof(int));
+  FILE* zeros = fopen("/dev/zero", "r");
+  REQUIRE(fread(data + 3 * kPart, sizeof(int), kPart, zeros) == kPart);
+  fclose(zeros);
+  negate<<<4 * kPart / 256, 256>>>(data);
+}
+
 __global__ void increment(int* data) {
   data[INDEX] += 1;  // BUG: uninitialized
 }

@@ -89,13 +89,11 @@ CASE(host_reads_a_neighbouring_chunk_first) {
 
 __global__ void countAll(int* total) { atomicAdd(total, 1); }
 CASE(managed_without_synchronize) {
-  int* total;
-  cudaMallocManaged(&total, sizeof *total);
+  Managed<int> total(1);
   *total = 0;
   countAll<<<2, 32>>>(total);
   if (!bug) cudaDeviceSynchronize();
   REQUIRE(bug ? *total <= 64 : *total == 64);  // BUG: race
-  cudaFree(total);
 }
 
 __managed__ int answer[32];

@@ -1,54 +1,24 @@
 #include "profile/collect/managed_memory.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "profile/collect/device_driver.h"
 #include "profile/collect/footprint.h"
 #include "profile/collect/recorder.h"
+#include "support/page_map.h"
 
 namespace heddle::profile {
 namespace {
 
 constexpr uint64_t kGranule = Footprint::kGranuleBytes;
 
-// The entries of /proc/self/pagemap for the pages that a range touches. Zeros where it cannot be read.
-class PageMap {
- public:
-  PageMap(uint64_t start, uint64_t end)
-      : first_(start / pageBytes()), entries_((end - 1) / pageBytes() + 1 - first_) {
-    int file = ::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-    if (file < 0) return;
-    if (::pread(file, entries_.data(), entries_.size() * sizeof(uint64_t), first_ * sizeof(uint64_t)) < 0)
-      std::ranges::fill(entries_, 0);
-    ::close(file);
-  }
-
-  bool anyPresent(uint64_t start, uint64_t bytes) const {
-    for (uint64_t page = start / pageBytes(); page * pageBytes() < start + bytes; ++page)
-      if (entries_[page - first_] >> 63) return true;
-    return false;
-  }
-  bool startsShared() const { return entries_[0] >> 61 & 1; }
-
-  static uint64_t pageBytes() {
-    static const uint64_t bytes = ::sysconf(_SC_PAGESIZE);
-    return bytes;
-  }
-
-  // Only for a shared mapping, whose data stays in its file.
-  static void drop(uint64_t start, uint64_t end) {
-    start -= start % pageBytes();
-    ::madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
-  }
-
- private:
-  uint64_t first_;
-  std::vector<uint64_t> entries_;
-};
+// Only for a shared mapping, whose data stays in its file.
+void dropPages(uint64_t start, uint64_t end) {
+  start -= start % PageMap::pageBytes();
+  ::madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+}
 
 }  // namespace
 
@@ -92,7 +62,7 @@ uint64_t ManagedMemory::move(Granule& granule, uint64_t bytes, bool toHost) {
 void ManagedMemory::add(uint64_t start, uint64_t bytes) {
   *reinterpret_cast<volatile char*>(start) = 0;
   bool watchable = PageMap(start, start + 1).startsShared();
-  if (watchable) PageMap::drop(start, start + bytes);
+  if (watchable) dropPages(start, start + bytes);
   // If the host cannot be watched, it is taken to fill the memory once.
   size_t granules = (start + bytes - 1) / kGranule + 1 - start / kGranule;
   std::lock_guard lock(mutex_);
@@ -152,10 +122,10 @@ void ManagedMemory::watchHost() {
     uint64_t runStart = 0, runEnd = 0;
     forEachGranule(start, allocation.end - start, [&](Granule& granule, uint64_t first, uint64_t size) {
       if (!granule.onDevice || granule.onHost) return;
-      if (first != runEnd) PageMap::drop(std::exchange(runStart, first), runEnd);
+      if (first != runEnd) dropPages(std::exchange(runStart, first), runEnd);
       runEnd = first + size;
     });
-    PageMap::drop(runStart, runEnd);
+    dropPages(runStart, runEnd);
   }
 }
 
@@ -167,7 +137,7 @@ std::vector<WorkRecord> ManagedMemory::findHostUse() {
     if (!allocation.watchable || std::ranges::none_of(allocation.granules, isWatched)) continue;
     PageMap pages(start, allocation.end);
     forEachGranule(start, allocation.end - start, [&](Granule& granule, uint64_t first, uint64_t size) {
-      if (isWatched(granule) && pages.anyPresent(first, size)) moved += move(granule, size, true);
+      if (isWatched(granule) && pages.anyUsed(first, size)) moved += move(granule, size, true);
     });
   }
   return moved ? std::vector{migration(moved, true)} : std::vector<WorkRecord>();
