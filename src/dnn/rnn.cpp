@@ -304,7 +304,7 @@ class RnnPass {
 
   // One of an array's matrices of [batch][width].
   void* at(const void* array, int index, int width) const {
-    return array ? advance(array, n_.type, int64_t{index} * batch_ * width) : nullptr;
+    return advance(array, n_.type, int64_t{index} * batch_ * width);
   }
 
   void* parameter(const void* weights, int64_t offset) const {

@@ -113,7 +113,7 @@ AxisView AxisView::around(const Tensor& dense, int axis) {
 }
 
 void* advance(const void* data, cudnnDataType_t type, int64_t elements) {
-  return static_cast<char*>(const_cast<void*>(data)) + elements * bytesOf(type);
+  return data ? static_cast<char*>(const_cast<void*>(data)) + elements * bytesOf(type) : nullptr;
 }
 
 Volume flip(Volume filter, cudnnDataType_t type) {

@@ -63,6 +63,7 @@ struct AxisView {
   static AxisView around(const Tensor& dense, int axis);
 };
 
+// Null stays null: an array may be absent, as all are while a workspace is sized.
 void* advance(const void* data, cudnnDataType_t type, int64_t elements);
 
 // The same filter with its taps counted from the far end.
