@@ -5,6 +5,7 @@
 
 import re
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +76,11 @@ def test_fault_is_an_error_at_its_line(toolkit, program, schedule, what, status,
     assert result.stdout == status + "\n"
     assert words in result.stderr
     assert re.search(rf"faults\.cu:{line_of(what)}\b", result.stderr), result.stderr
+
+
+def test_a_result_is_read_before_its_slot_is_reused(toolkit):
+    source = Path(__file__).parent / "check/beginners/reused_slots.cu"
+    assert toolkit.run("heddle", "run", source).stdout == "128 threads have the variance\n"
 
 
 def test_reports_can_be_silenced(toolkit, program):

@@ -58,18 +58,6 @@ void findOppositeCollectives(const ControlFlow& flow, BasicBlock* branch, ArrayR
         found.insert_range(std::array{a, b});
 }
 
-// Follows each path until `visit` returns false, or up to a barrier.
-void forEachUntilBarrier(SmallVector<Instruction*> starts, function_ref<bool(Instruction&)> visit) {
-  Blocks entered;
-  while (!starts.empty())
-    for (Instruction* next = starts.pop_back_val(); next && markerOf(next) != Marker::Barrier && visit(*next);
-         next = next->getNextNode()) {
-      if (!next->isTerminator()) continue;
-      for (BasicBlock* block : successors(next))
-        if (entered.insert(block).second) starts.push_back(&block->front());
-    }
-}
-
 CallInst* asCollective(Instruction& instruction) {
   std::optional<Marker> marker = markerOf(&instruction);
   return marker && isCollective(*marker) ? cast<CallInst>(&instruction) : nullptr;
@@ -115,6 +103,17 @@ bool copiesTooMuch(Function& kernel, ArrayRef<CallInst*> barriers) {
 }
 
 }  // namespace
+
+void forEachUntilBarrier(SmallVector<Instruction*> starts, function_ref<bool(Instruction&)> visit) {
+  Blocks entered;
+  while (!starts.empty())
+    for (Instruction* next = starts.pop_back_val(); next && markerOf(next) != Marker::Barrier && visit(*next);
+         next = next->getNextNode()) {
+      if (!next->isTerminator()) continue;
+      for (BasicBlock* block : successors(next))
+        if (entered.insert(block).second) starts.push_back(&block->front());
+    }
+}
 
 Synchronization analyzeSynchronization(Function& kernel, const ControlFlow& flow, const Shapes& shapes) {
   Synchronization result;

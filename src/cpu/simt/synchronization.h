@@ -16,6 +16,10 @@ struct Synchronization {
   llvm::DenseSet<llvm::CallInst*> waiting;
 };
 
+// Follows each path until `visit` returns false, or up to a barrier.
+void forEachUntilBarrier(llvm::SmallVector<llvm::Instruction*> starts,
+                         llvm::function_ref<bool(llvm::Instruction&)> visit);
+
 Synchronization analyzeSynchronization(llvm::Function& kernel, const ControlFlow& flow, const Shapes& shapes);
 
 }  // namespace heddle::cpu

@@ -113,6 +113,8 @@ Function& scheduleWide(Function& kernel, Dim3 block, KernelPlan& plan, PassRunne
   plan.lanes = chooseLanes(kernel, block, passes);
 
   WideKernel wide{kernel, block, analyze(kernel, plan.lanes), plan, passes};
+  if (wide.synchronization.isRegular && block.count() > plan.lanes && protectBroadcasts(kernel))
+    wide.synchronization = analyze(kernel, plan.lanes);
   // The scheduler of a resumable kernel deals in warps.
   if (unsigned warp = lanesOfWarp(block); !wide.synchronization.isRegular && plan.lanes != warp)
     wide.synchronization = analyze(kernel, plan.lanes = warp);

@@ -29,6 +29,10 @@ inline llvm::Value* emitGroupBallot(Builder& b, llvm::Value* predicate) {
 // An empty function that takes over the kernel's attributes and line tables.
 llvm::Function& createEntry(llvm::Function& kernel, llvm::ArrayRef<llvm::Type*> parameters);
 
+// Keeps a slot that all threads read right after a barrier from being overwritten first. Only for a regular
+// kernel. Returns whether it added barriers.
+bool protectBroadcasts(llvm::Function& kernel);
+
 // Puts a Yield at the top of each grid-stride loop, and where the threads that leave it must meet again.
 void interleaveStridedLoops(WideKernel& wide);
 
